@@ -1,0 +1,1 @@
+"""Arm motion and limits, the sorter, and the simulated cell."""

@@ -1,0 +1,1 @@
+"""Tasks to learn, and simulated teachers."""

@@ -1,0 +1,1 @@
+"""Frames from messages and recordings, their blobs, and observations."""

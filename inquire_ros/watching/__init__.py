@@ -1,0 +1,1 @@
+"""HB-IRL: learning from a cluttered view of someone at work."""
