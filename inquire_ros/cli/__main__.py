@@ -1,0 +1,3 @@
+from inquire_ros.cli.main import main
+
+main()
