@@ -32,15 +32,11 @@ install(DIRECTORY ${PROJECT_NAME}/ DESTINATION ${PYTHON_INSTALL_DIR}/${PROJECT_N
   REGEX "/${PROJECT_NAME}/(msg|srv)$" EXCLUDE)
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
 
-function(install_executable name module destination)
-  configure_file(cmake/executable.py.in executables/${name} @ONLY)
-  install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/executables/${name} DESTINATION ${destination})
-endfunction()
-
-install_executable(inquire ${PROJECT_NAME}.cli.main bin)
+install(PROGRAMS cmake/inquire DESTINATION bin)
 foreach(node belief_update cell conductor console gridworld perception player query_generator
     recorder sorter)
-  install_executable(${node} ${PROJECT_NAME}.nodes.${node} lib/${PROJECT_NAME})
+  configure_file(cmake/executable.py.in executables/${node} @ONLY)
+  install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/executables/${node} DESTINATION lib/${PROJECT_NAME})
 endforeach()
 
 ament_export_dependencies(rosidl_default_runtime)

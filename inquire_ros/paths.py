@@ -9,4 +9,6 @@ def config_path(*parts: str) -> Path:
         for folder in (parent / "config", parent / "share" / "inquire_ros" / "config"):
             if (folder / "nodes.yaml").is_file():
                 return folder.joinpath(*parts)
-    raise FileNotFoundError("The config folder of inquire_ros is missing: install the package again.")
+    raise FileNotFoundError(
+        "The config folder of inquire_ros is missing: install the package again."
+    )

@@ -1,0 +1,32 @@
+"""Starts a node in a process of its own."""
+
+import importlib
+import json
+import os
+import signal
+import sys
+from collections.abc import Mapping, Sequence
+
+# The exit code of a node that was given something it cannot use. Restarting it would not help.
+REFUSED = 2
+
+
+def start(executable: str) -> None:
+    # Ctrl-C during the imports ends the process without a traceback.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # The nodes share a few cores, where the busy waiting of BLAS threads costs more than it gains.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    importlib.import_module(f"inquire_ros.nodes.{executable}").main()
+
+
+def node_command(
+    executable: str, parameters: Mapping[str, object], ros_arguments: Sequence[str] = ()
+) -> list[str]:
+    """The command line that starts a node with this Python."""
+    # The working folder comes off the path: in a checkout it would hide the built messages.
+    program = f"import sys; del sys.path[0]; from {__name__} import start; start(sys.argv[1])"
+    command = [sys.executable, "-c", program, executable, "--ros-args", *ros_arguments]
+    for name, value in parameters.items():
+        # ROS reads each value as YAML, so quoting as JSON keeps text as text.
+        command += ["-p", f"{executable}:{name}:={json.dumps(value, ensure_ascii=False)}"]
+    return command
