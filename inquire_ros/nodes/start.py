@@ -28,5 +28,5 @@ def node_command(
     command = [sys.executable, "-c", program, executable, "--ros-args", *ros_arguments]
     for name, value in parameters.items():
         # ROS reads each value as YAML, so quoting as JSON keeps text as text.
-        command += ["-p", f"{executable}:{name}:={json.dumps(value, ensure_ascii=False)}"]
+        command += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
     return command
