@@ -1,1 +1,1 @@
-"""Frames from messages and recordings, their blobs, and observations."""
+"""From camera messages and recordings to colour blobs and observations."""

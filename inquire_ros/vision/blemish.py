@@ -1,0 +1,97 @@
+"""Which pixels belong to an onion, and how many of them are dark (supplement B.2.2).
+
+Dark pixels fail the colour test, so an onion's pixels are those inside its outline plus any
+blemish on its rim. The difficulty is to tell that blemish from dark background.
+"""
+
+import cv2
+import numpy as np
+
+# BT.709 in whole numbers, which float32 sums exactly: grey 30 is never "below 30" by rounding.
+_LUMA_WEIGHTS = np.array([[2126, 7152, 722]], np.float32)
+_LUMA_UNIT = 10_000
+_NEIGHBOURS = np.ones((5, 5), np.uint8)
+
+# A rim blemish can stick out of the circle around the coloured part by this factor.
+_REACH = 1.25
+_LEAST_WITHIN_REACH = 0.9
+# What an outline must meet to pass for one round onion with a piece missing.
+_MOST_ELONGATION = 1.5
+_MOST_ROUGHNESS = 0.035
+_LEAST_RIM_SEEN = 0.5
+
+
+def luma(rgb: np.ndarray) -> np.ndarray:
+    """ITU-R BT.709 luma, 0 to 255, of (H, W, 3) pixels. OpenCV's own grey is BT.601."""
+    return cv2.transform(rgb.astype(np.float32), _LUMA_WEIGHTS) / _LUMA_UNIT
+
+
+def onion_pixels(
+    rgb: np.ndarray, gripper: np.ndarray, outline: np.ndarray, dark_luma: float
+) -> tuple[np.ndarray, float]:
+    """The onion's whole outline, rim blemishes included, and the share of it that is dark.
+
+    `outline` is the contour of its coloured part. `gripper` masks the gripper's colour,
+    whose luma is low enough to pass for a blemish.
+    """
+    (x, y), radius = cv2.minEnclosingCircle(outline)
+    margin = 1.6 * radius + 2
+    left, top = max(0, int(x - margin)), max(0, int(y - margin))
+    window = np.s_[top : int(y + margin) + 1, left : int(x + margin) + 1]
+    dark = ((luma(rgb[window]) < dark_luma) & (gripper[window] == 0)).view(np.uint8)
+    if not cv2.countNonZero(dark):
+        return outline, 0.0
+
+    corner = np.array([left, top], np.int32)
+    local = outline - corner
+    body = cv2.drawContours(np.zeros_like(dark), [local], 0, 1, cv2.FILLED)
+    outside = dark & ~body
+    beside = outside & cv2.dilate(body, _NEIGHBOURS)
+    if cv2.countNonZero(beside):
+        rim = _patches_within_reach(outside, beside, (x - left, y - top), radius)
+        rim |= outside & _round_body(local, dark.shape)
+        if cv2.countNonZero(rim):
+            body = cv2.morphologyEx(body | rim, cv2.MORPH_CLOSE, _NEIGHBOURS[:3, :3])
+            contours, _ = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+            outline = max(contours, key=cv2.contourArea) + corner
+    return outline, cv2.countNonZero(dark & body) / cv2.countNonZero(body)
+
+
+def _patches_within_reach(
+    dark: np.ndarray, beside: np.ndarray, centre: tuple[float, float], radius: float
+) -> np.ndarray:
+    """Dark patches that touch the onion and end near it. Background runs on past it."""
+    count, labels = cv2.connectedComponents(dark)
+    reach = np.zeros_like(dark)
+    cv2.circle(reach, (round(centre[0]), round(centre[1])), round(_REACH * radius), 1, cv2.FILLED)
+    sizes = np.bincount(labels.ravel(), minlength=count)
+    within = np.bincount(labels[reach.view(bool)], minlength=count)
+    touching = np.bincount(labels[beside.view(bool)], minlength=count) > 0
+    return (touching & (within >= _LEAST_WITHIN_REACH * sizes)).view(np.uint8)[labels]
+
+
+def _round_body(outline: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """The ellipse that the outline follows, or nothing if it is not one round onion.
+
+    On a black belt a rim blemish joins the background, and only the shape gives it away.
+    Touching onions fit no ellipse, so the gaps between them are never counted.
+    """
+    body = np.zeros(shape, np.uint8)
+    corners = cv2.convexHull(outline)
+    if len(corners) < 8:
+        return body
+    centre, axes, degrees = cv2.fitEllipseDirect(corners)
+    if not 4 < max(axes) < _MOST_ELONGATION * min(axes):
+        return body
+
+    def off_rim(points: np.ndarray) -> np.ndarray:
+        offsets = (points[:, 0, 0] - centre[0]) + 1j * (points[:, 0, 1] - centre[1])
+        turned = offsets * np.exp(-1j * np.radians(degrees))
+        return np.abs(2 * np.hypot(turned.real / axes[0], turned.imag / axes[1]) - 1)
+
+    tolerance = _MOST_ROUGHNESS + 0.5 / min(axes)
+    # A digital circle has about 2.83 contour points for each pixel of its diameter.
+    rim_seen = np.count_nonzero(off_rim(outline) < 2.5 * tolerance) / (1.41 * sum(axes))
+    if off_rim(corners).mean() < tolerance and rim_seen >= _LEAST_RIM_SEEN:
+        cv2.ellipse(body, (centre, (axes[0] - 2, axes[1] - 2), degrees), 1, cv2.FILLED)
+    return body
