@@ -17,8 +17,9 @@ _REACH = 1.25
 _LEAST_WITHIN_REACH = 0.9
 # What an outline must meet to pass for one round onion with a piece missing.
 _MOST_ELONGATION = 1.5
-_MOST_ROUGHNESS = 0.035
-_LEAST_RIM_SEEN = 0.5
+_MOST_ROUGHNESS = 0.015
+_RIM_WIDTH = 0.06
+_LEAST_RIM_SEEN = 0.55
 
 
 def luma(rgb: np.ndarray) -> np.ndarray:
@@ -89,9 +90,9 @@ def _round_body(outline: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
         turned = offsets * np.exp(-1j * np.radians(degrees))
         return np.abs(2 * np.hypot(turned.real / axes[0], turned.imag / axes[1]) - 1)
 
-    tolerance = _MOST_ROUGHNESS + 0.5 / min(axes)
+    pixel = 2 / min(axes)
     # A digital circle has about 2.83 contour points for each pixel of its diameter.
-    rim_seen = np.count_nonzero(off_rim(outline) < 2.5 * tolerance) / (1.41 * sum(axes))
-    if off_rim(corners).mean() < tolerance and rim_seen >= _LEAST_RIM_SEEN:
+    rim_seen = np.count_nonzero(off_rim(outline) < _RIM_WIDTH + 0.6 * pixel) / (1.41 * sum(axes))
+    if off_rim(corners).mean() < _MOST_ROUGHNESS + 0.2 * pixel and rim_seen >= _LEAST_RIM_SEEN:
         cv2.ellipse(body, (centre, (axes[0] - 2, axes[1] - 2), degrees), 1, cv2.FILLED)
     return body
