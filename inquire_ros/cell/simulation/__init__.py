@@ -1,0 +1,1 @@
+"""The simulated sorting cell: its scene, its people, its conveyor and its arm."""
