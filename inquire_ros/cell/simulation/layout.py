@@ -68,11 +68,12 @@ def find_look(name: str) -> Look:
     return LOOKS[name]
 
 
-def regions(look: str = "default") -> dict[str, tuple[float, ...]]:
+def regions(look: str = "default") -> dict[str, tuple[float, float, float, float]]:
     """The calibration's regions: a box around the gripper and its onion at each place."""
     around = np.array([(x, 0.0, z) for x in (-0.14, 0.14) for z in (-0.08, 0.24)])
     boxes = {}
     for name in ("conveyor", "inspection", "bin"):
         corners = find_look(look).project(around + PLACES[name]).clip(0, 1).round(2)
-        boxes[name] = (*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+        (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+        boxes[name] = (left, top, right, bottom)
     return boxes

@@ -54,7 +54,7 @@ def _open_box(x: float, y: float, size: _Numbers, bottom: float, colour: _Number
 
 def _room() -> str:
 
-    paint = (0.86, 0.84, 0.3)
+    paint = _WHITE
     return "".join(
         [
             _box((0, 1.5, -0.01), (6, 3, 0.01), (0.56, 0.56, 0.54)),
@@ -72,7 +72,7 @@ def _furniture() -> str:
     for y in (-BELT_HALF_WIDTH - 0.012, BELT_HALF_WIDTH + 0.012):
         parts.append(_box((0, y, BELT_TOP - 0.035), (2.2, 0.012, 0.042), _STEEL))
         parts += [_box((x, y, 0.37), (0.022, 0.011, 0.37), _STEEL) for x in (-0.7, 0.15, 1.0)]
-    for name, colour in (("bin", (0.2, 0.5, 0.26)), ("safe", (0.88, 0.87, 0.3))):
+    for name, colour in (("bin", (0.2, 0.5, 0.26)), ("safe", (0.72, 0.16, 0.24))):
         x, y, _ = layout.PLACES[name]
         parts.append(_open_box(x, y, layout.BOXES[name], 0.55, colour))
         parts.append(_box((x, y, 0.27), (0.04, 0.04, 0.27), _STEEL))
@@ -158,7 +158,7 @@ def _person(shirt: _Numbers, cap: _Numbers, arms: Iterable[int] = (-1, 1)) -> st
 
 
 def _people() -> str:
-    coat = (0.98, 0.98, 0.97)
+    coat, green = (0.98, 0.98, 0.97), (0.45, 0.7, 0.5)
     # Scraps of orange, which a blob finder takes for small onions.
     patches = (
         _box((x, -0.115, z), (0.018, 0.004, 0.012), (0.95, 0.5, 0.1))
@@ -166,12 +166,12 @@ def _people() -> str:
     )
     return "".join(
         [
-            _movable("expert", _person(coat, (0.45, 0.7, 0.5), arms=[1])),
+            _movable("expert", _person(coat, green, arms=[1])),
             _movable("upper_arm", _rod((0, 0, 0, 0, 0, LIMB), 0.044, coat, "capsule")),
             _movable(
                 "forearm",
                 _rod((0, 0, 0, 0, 0, LIMB - 0.06), 0.038, coat),
-                _shape("sphere", (0, 0, LIMB - 0.02), (0.043,), _SKIN),
+                _shape("sphere", (0, 0, LIMB - 0.02), (0.043,), green),
             ),
             _movable("expert_gripper", _gripper("expert")),
             _movable("blue_shirt", _person((0.13, 0.3, 0.8), _WHITE)),

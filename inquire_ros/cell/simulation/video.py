@@ -39,6 +39,6 @@ def idle_frames(
 ) -> Frames:
     """The cell with nobody at work: bystanders and other onions alone, or else an empty scene."""
     with closing(World(seed, look=look, fps=fps, bystanders=bystanders)) as world:
-        while world.time < seconds:
+        while world.time <= seconds:
             yield world.time, world.draw()
             world.step()

@@ -64,7 +64,8 @@ class World:
         self._passer_by = PasserBy(people, occlusion, find_look(look).camera)
         self._bystanders, self._phase = bystanders, people.uniform(0, 2 * np.pi)
 
-        self._fps, self._frames = fps, 0
+        # Time starts one frame in, since a zero stamp means "now" or "no clock yet" in ROS.
+        self._fps, self._frames = fps, 1
         self._steps = math.ceil(_CONTROL_RATE / _TICKS_PER_STEP / fps)
         tick = 1 / (fps * self._steps * _TICKS_PER_STEP)
         self.profile = profile = load_profile("sim")
