@@ -5,6 +5,8 @@ import json
 import os
 import signal
 import sys
+import time
+import uuid
 from collections.abc import Mapping, Sequence
 
 # The exit code of a node that was given something it cannot use. Restarting it would not help.
@@ -17,6 +19,10 @@ def start(executable: str) -> None:
     # The nodes share a few cores, where the busy waiting of BLAS threads costs more than it gains.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     importlib.import_module(f"inquire_ros.nodes.{executable}").main()
+
+
+def new_run_id() -> str:
+    return f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
 
 
 def node_command(
