@@ -9,7 +9,7 @@ def evaluate(mdp: MDP, policy: Array, gains: Array) -> Array:
     """Discounted sums (..., S, k) of `gains` (..., S, A, k) under `policy` (..., S, A)."""
     rows = policy[..., None, :]
     flow = np.eye(mdp.n_states) - mdp.discount * (rows @ mdp.transitions)[..., 0, :]
-    return np.linalg.solve(flow, (rows @ gains)[..., 0, :])
+    return np.asarray(np.linalg.solve(flow, (rows @ gains)[..., 0, :]), dtype=float)
 
 
 def soft_log_policy(mdp: MDP, weights: Array, guess: Array | None = None) -> Array:

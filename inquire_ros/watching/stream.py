@@ -114,7 +114,8 @@ def _without_floor(model: Model, seen: Sightings) -> Sightings:
 
 def _background(model: Model, symbols: NDArray[np.intp], weights: Array) -> Array:
     """What passes for the subject while it is absent: half the usual symbols, half any."""
-    usual = dirichlet_mean(np.bincount(symbols, weights, model.n_symbols) + 1.0, model.channels)
+    counts: Array = np.bincount(symbols, weights, model.n_symbols).astype(float)
+    usual = dirichlet_mean(counts + 1, model.channels)
     return (usual + dirichlet_mean(np.ones(model.n_symbols), model.channels)) / 2
 
 
