@@ -222,7 +222,7 @@ class BeliefUpdate(InquireNode):
             if refit.summary is not None:
                 self._ledger.set_watched(refit.summary)
         except OSError as error:
-            # Each refit holds all that came before, so the next one that can be written loses nothing.
+            # Each refit holds all before it, so the next one to be written makes this one good.
             self._report_storage(error)
         else:
             self._refit = refit

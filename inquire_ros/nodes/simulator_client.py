@@ -47,7 +47,7 @@ class SimulatorClient:
         return self._status
 
     def sort(self, count: int, on_progress: Callable[[int], None]) -> msg.CellStatus:
-        """Supply `count` onions, and keep the simulated arm's sorter enabled until they are done."""
+        """Supply `count` onions, and keep the sorter enabled until they are done."""
         call(self._node, self._start, srv.StartCell.Request(for_arm=count))
 
         def done() -> bool:

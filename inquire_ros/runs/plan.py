@@ -1,4 +1,4 @@
-"""Turns a scenario and its settings into processes to start, with a journal and a place on the network."""
+"""Turns a scenario and its settings into nodes to start, a journal and a place on the network."""
 
 import errno
 import hashlib
