@@ -15,7 +15,7 @@ from inquire_ros.cell.simulation.layout import (
 )
 from inquire_ros.cell.simulation.onion_skin import BLEMISHED_SKINS
 
-SPACING = 0.42  # m between onions on the belt
+SPACING = 0.44  # m between onions on the belt
 _BELT_SPEED = 0.7  # m/s
 _ENTRY = 4  # onions join the belt this many spacings before the pick spot, out of sight
 _EXIT = -1.3  # and leave it at this x

@@ -76,8 +76,8 @@ def _furniture() -> str:
         x, y, _ = layout.PLACES[name]
         parts.append(_open_box(x, y, layout.BOXES[name], 0.55, colour))
         parts.append(_box((x, y, 0.27), (0.04, 0.04, 0.27), _STEEL))
-    parts.append(_open_box(0.56, -0.32, (0.17, 0.09, 0.74), 0.7, _WHITE))
-    parts.append(_box((0.56, -0.32, 0.35), (0.03, 0.03, 0.35), _STEEL))
+    parts.append(_open_box(0.38, -0.32, (0.22, 0.08, 0.74), 0.7, _WHITE))
+    parts.append(_box((0.38, -0.32, 0.35), (0.03, 0.03, 0.35), _STEEL))
     slats = (
         _box((SLAT_PITCH * slat, 0, BELT_TOP), (0.004, BELT_HALF_WIDTH, 0.001), (0.33, 0.42, 0.36))
         for slat in range(-6, 8)

@@ -25,9 +25,7 @@ _TICKS_PER_STEP = 10  # onions and people move once in so many control ticks
 _FINGER_SPEED = 1.5  # m/s
 _SQUEEZED = 2 * ONION_RADIUS - 0.002
 _SKINS = {"good": SOUND_SKINS, "blemished": BLEMISHED_SKINS}
-_CRATE = [
-    Onion(skin, False, np.array([x, -0.32, 0.75])) for skin, x in ((1, 0.45), (8, 0.56), (2, 0.67))
-]
+_CRATE = [Onion(skin, False, np.array([x, -0.32, 0.75])) for skin, x in ((8, 0.24), (2, 0.48))]
 
 
 @dataclass
