@@ -78,6 +78,7 @@ class Conveyor:
         """
         self._grip(tool, opening)
         self._fall(seconds)
+        self._run_belt(seconds)
         finished = []
         onion = self.presented
         if onion is not None and onion.destination is None and self._is_put_down(onion, tool):
@@ -86,7 +87,6 @@ class Conveyor:
             self.presented = None
         if self.presented is None and not self.moving:
             self._index()
-        self._run_belt(seconds)
         return finished
 
     def _grip(self, tool: np.ndarray, opening: float) -> None:
