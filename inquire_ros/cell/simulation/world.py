@@ -18,7 +18,7 @@ from inquire_ros.cell.waypoints import load_waypoints
 from inquire_ros.paths import config_path
 
 FPS = 10
-MAX_ONIONS = 100_000
+MAX_ONIONS = 10_000
 SLIPS = 0.04
 _CONTROL_RATE = 500  # Hz
 _TICKS_PER_STEP = 10  # onions and people move once in so many control ticks
@@ -56,7 +56,8 @@ class World:
             raise ValueError(f"The seed must not be negative, but is {seed}.")
         if not 1 <= fps <= 120:
             raise ValueError(f"The frame rate must be from 1 to 120 a second, not {fps}.")
-        self._onion_rng, belt, pace, people = np.random.default_rng(seed).spawn(4)
+        seeds = np.random.SeedSequence(seed).spawn(4)
+        self._onion_rng, belt, pace, people = map(np.random.default_rng, seeds)
         self.conveyor = Conveyor(belt, slips)
         self.expert = Expert(expert, self.conveyor, pace)
         self._passer_by = PasserBy(people, occlusion, find_look(look).camera)
