@@ -1,0 +1,97 @@
+"""The `perception` node: one Observations message for every sound camera frame."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import cv2
+from sensor_msgs.msg import Image
+from std_msgs.msg import String
+
+from inquire_ros import msg
+from inquire_ros.nodes import messages
+from inquire_ros.nodes.camera import CameraSubscription, image_from_message, image_to_message
+from inquire_ros.nodes.runtime import DEEP, LATCHED, OK, WARN, Health, InquireNode, run_node
+from inquire_ros.vision.annotate import annotate
+from inquire_ros.vision.calibration import dump_calibration, load_calibration, parse_calibration
+from inquire_ros.vision.camera_health import CameraHealth
+from inquire_ros.vision.detector import Detector, observed_frame
+from inquire_ros.vision.encodings import RawImage
+from inquire_ros.vision.frames import Stamper
+from inquire_ros.vision.sources import silence_codecs
+
+# Enough to ride out a hiccup. When the node falls behind, older frames are dropped, not queued.
+QUEUED_FRAMES = 5
+
+
+class Perception(InquireNode):
+    def __init__(self) -> None:
+        super().__init__("perception")
+        path = self.parameter(
+            "calibration", "", "A calibration file, which is then sent on the calibration topic."
+        )
+        self._detector = Detector()
+        if path:
+            self._detector = Detector(load_calibration(path))
+            publisher = self.create_publisher(String, "calibration", LATCHED)
+            publisher.publish(String(data=dump_calibration(self._detector.calibration)))
+        self._health = CameraHealth()
+        self._stamper = Stamper()
+        self._observations = self.create_publisher(msg.Observations, "observations", DEEP)
+        self._annotated = self.create_publisher(Image, "perception/annotated", 1)
+        self.create_subscription(String, "calibration", self._take_calibration, LATCHED)
+        self._camera = CameraSubscription(self, self._take_frame, QUEUED_FRAMES)
+
+    def health(self) -> Health:
+        now, camera = time.monotonic(), self._camera
+        warning = self._health.warning(now, camera.topic)
+        values = {
+            **self._health.values(now),
+            "topic": camera.topic,
+            "reliability": "reliable" if camera.reliable else "best effort",
+        }
+        return Health(WARN if warning else OK, warning or "Watching the camera", values)
+
+    def _take_calibration(self, message: String) -> None:
+        try:
+            self._detector = Detector(parse_calibration(message.data))
+        except ValueError as error:
+            self.get_logger().error(f"Keeping the calibration in force. The new {error}")
+
+    def _take_frame(self, message: Any, info: Mapping[str, Any]) -> None:
+        now, sent_ns = time.monotonic(), info.get("source_timestamp") or time.time_ns()
+        # The counts of two publishers cannot be told apart.
+        sequence = info.get("publication_sequence_number") if self._camera.publishers < 2 else None
+        self._health.arrived(now, sequence)
+        image = image_from_message(message)
+        try:
+            picture = image.picture()
+        except ValueError as error:
+            if self._health.skipped(str(error)):
+                self.get_logger().warning(f"Skipping a frame on {self._camera.topic}: {error}.")
+            return
+        detections = self._detector.detect(picture)
+        stamp = messages.seconds(message.header.stamp)
+        frame = observed_frame(self._stamper.stamp(stamp, now), detections)
+        answer = messages.observations_to_message(frame, picture.width, picture.height)
+        if frame.stamp == stamp:
+            answer.header.stamp = message.header.stamp  # A float cannot hold its nanoseconds.
+        answer.header.frame_id = message.header.frame_id
+        self._observations.publish(answer)
+        self._health.observed(now, frame, (time.time_ns() - sent_ns) / 1e9)
+        if self._annotated.get_subscription_count():
+            drawn = annotate(image.rgb(), detections, self._detector.calibration.regions)
+            annotated = image_to_message(RawImage.from_array(drawn, "rgb8"))
+            annotated.header = answer.header
+            self._annotated.publish(annotated)
+
+
+def main() -> None:
+    # The pictures are so small that OpenCV's threads would spend more on waking than they save.
+    cv2.setNumThreads(1)
+    silence_codecs()
+    run_node(Perception)
+
+
+if __name__ == "__main__":
+    main()
