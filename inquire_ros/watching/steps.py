@@ -28,6 +28,8 @@ UNMARKED_RESTART = 0.05
 RIVAL_REWARD = 8.0
 # Nats that fitting the weights can gain by chance, and that are therefore not evidence.
 CHANCE_GAIN = 3.0
+# Nats by which a purposeful subject must win before a window counts at all.
+MARGIN = 1.0
 MAX_DENSE_PAIRS = 300
 
 
@@ -103,27 +105,35 @@ def fit_steps(model: Model, seen: Sightings, restarts: Array) -> StepFit:
     return StepFit(weights, counts, emissions)
 
 
-def tempered_counts(model: Model, seen: Sightings, restarts: Array) -> Array:
-    """Expected steps (S, A), scaled down until they say no more than the observations do.
+def expected_steps(model: Model, seen: Sightings, restarts: Array) -> tuple[Array, float]:
+    """Expected counts (S, A), and the share of them (0 to 1) that the observations bear out.
 
-    Expected counts read as if the steps had been seen, even when they only echo the fitted
-    policy. So they may favour the fit over a rival only as much as the observations' own
-    likelihood does. One rival is that there was no subject at all.
+    Expected counts read as if the steps had been seen, even where they only echo the fitted
+    policy. So they are averaged over the fit and its rivals, each by its probability. They may
+    then favour a purposeful subject only by as much as the observations do, whether against an
+    aimless subject or against none.
     """
     mdp = model.mdp
     fit = fit_steps(model, seen, restarts)
-    log_policies = soft_log_policy(mdp, np.vstack([fit.weights, _rivals(mdp)]))
+    log_policies = soft_log_policy(mdp, np.vstack([_rivals(mdp), fit.weights]))
     # The subject's learned O is fitted to the winner, so the contest uses the prior's.
     fair = Emissions(prior_emissions(model, 0).subject, fit.emissions.confounders)
-    evidences = _evidences(mdp, log_policies, restarts, step_log_likelihood(seen, fair))
-    shown = evidences[0] - np.append(evidences[1:], _evidence_without_subject(model, seen))
-    claimed = np.tensordot(log_policies[0] - log_policies[1:], fit.counts, 2)
-    over_aimless = claimed[0]
-    if over_aimless <= 0:
-        return np.zeros_like(fit.counts)
-    claimed = np.append(claimed, over_aimless)
-    distinct = claimed > over_aimless / 2
-    return fit.counts * np.clip(((shown - CHANCE_GAIN)[distinct] / claimed[distinct]).min(), 0, 1)
+    log_likelihood = step_log_likelihood(seen, fair)
+    evidences = _evidences(mdp, log_policies, restarts, log_likelihood)
+    evidences[-1] -= CHANCE_GAIN
+    chances = np.exp(evidences - evidences.max())
+    chances[chances < 1e-3] = 0
+    chances /= chances.sum()
+    counts = chances[-1] * fit.counts
+    for rival in np.flatnonzero(chances[:-1]):
+        posterior, _ = smooth(policy_chain(mdp, log_policies[rival], restarts), log_likelihood)
+        counts += chances[rival] * posterior.sum(axis=0).reshape(counts.shape)
+    no_purpose = max(evidences[0], _evidence_without_subject(model, seen))
+    shown = evidences.max() - no_purpose - MARGIN
+    if shown <= 0:
+        return counts, 0.0
+    claimed = (counts * (fit_weights(mdp, counts, fit.weights)[1] - log_policies[0])).sum()
+    return counts, float(shown / max(claimed, shown))
 
 
 def _rivals(mdp: MDP) -> Array:

@@ -6,7 +6,7 @@ from inquire_ros.watching.mdp import Array
 from inquire_ros.watching.model import Model, Pace
 from inquire_ros.watching.observations import ObservedFrame
 from inquire_ros.watching.sightings import pack
-from inquire_ros.watching.steps import restart_chances, tempered_counts
+from inquire_ros.watching.steps import expected_steps, restart_chances
 from inquire_ros.watching.stream import TICK, build_phases, smooth_stream, sure_steps
 
 WINDOW_STEPS = 500
@@ -47,7 +47,8 @@ class StepWindow:
         if not self._observations:
             return np.zeros(self._model.alpha.shape[:2])
         seen = pack([[frame] for frame in self._frames], sources)
-        return tempered_counts(self._model, seen, restart_chances(self._frames))
+        counts, borne_out = expected_steps(self._model, seen, restart_chances(self._frames))
+        return borne_out * counts
 
 
 class TickWindow:
