@@ -2,6 +2,7 @@
 
 import array
 import time
+from dataclasses import replace
 from functools import partial
 
 from rosgraph_msgs.msg import Clock
@@ -16,7 +17,7 @@ from inquire_ros.cell.simulation.layout import HEIGHT, LOOKS, WIDTH, regions
 from inquire_ros.cell.simulation.world import FPS, World
 from inquire_ros.nodes.messages import doubles, seconds, stamp_of
 from inquire_ros.nodes.runtime import DEEP, LATCHED, OK, WARN, Health, InquireNode, run_node
-from inquire_ros.vision.calibration import Calibration, dump_calibration
+from inquire_ros.vision.calibration import Calibration, dump_calibration, load_calibration
 
 # On the wall clock.
 _RESEND_S = 0.5
@@ -35,14 +36,17 @@ class CellNode(InquireNode):
         expert = self.parameter("expert", "standard", "The expert's rule.", choices=list(RULES))
         look = self.parameter("look", "default", "Camera and lighting.", choices=list(LOOKS))
         self._real_time = self.parameter("real_time", False, "Run no faster than the wall clock.")
+        path = self.parameter("calibration", "", "A file to publish in place of the cell's own.")
+        calibration = load_calibration(path) if path else Calibration()
+        calibration = replace(calibration, regions=calibration.regions or regions(look))
         self._world = world = World(seed, expert, look)
 
         self._images = self.create_publisher(Image, "camera/image_raw", 2)
         self._sim_clock = self.create_publisher(Clock, "/clock", 10)
         self._joint_states = self.create_publisher(JointState, world.profile.joint_states, 10)
         self._status = self.create_publisher(msg.CellStatus, "sim/status", LATCHED)
-        calibration = dump_calibration(Calibration(regions=regions(look)))
-        self.create_publisher(String, "calibration", LATCHED).publish(String(data=calibration))
+        calibrations = self.create_publisher(String, "calibration", LATCHED)
+        calibrations.publish(String(data=dump_calibration(calibration)))
 
         for name, controller in (
             (world.profile.controller.name, world.arm),

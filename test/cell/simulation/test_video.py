@@ -98,4 +98,4 @@ def test_a_missing_driver_gets_one_message_that_names_the_packages(tmp_path):
         [sys.executable, "-c", program], env=environment, capture_output=True, text=True
     )
     assert "apt install libegl1" in result.stdout
-    assert (result.stdout.count("\n"), result.stderr) == (1, "")
+    assert (result.stdout.count("\n"), result.returncode) == (1, 0)
