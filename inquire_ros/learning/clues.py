@@ -1,0 +1,99 @@
+"""Reduce one answer to the few numbers that its likelihood needs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from inquire_ros.learning.answer_models import NUDGE_REACH, chance_of_rank
+from inquire_ros.learning.boltzmann import logistic
+from inquire_ros.learning.queries import Answered, Array
+from inquire_ros.learning.scaling import standard_scores, standardise
+
+_CLOSE_RIVALS = 128
+_OTHER_RIVALS = 32
+_PROBES = 192
+_WIDTH = 0.15
+
+
+@dataclass(frozen=True)
+class Rivals:
+    """The candidates that a teacher's own trajectory should beat."""
+
+    leads: Array  # (rivals, d): each one's features less the answer's, over the counting width
+    stands_for: Array  # (rivals,): how many candidates each represents
+    count: int
+
+
+@dataclass(frozen=True)
+class Clue:
+    """One answer in standardised features. For a direction w, |root @ w| is the reward's spread."""
+
+    kind: str
+    root: Array
+    contrast: Array  # chosen less rejected, or for a binary query the one shown
+    sign: float = 1.0  # -1 for "bad"
+    shown: Array | None = None
+    rivals: Rivals | None = None
+    nudge_odds: float = 1.0  # how much likelier a nudge is to end this near than a random answer
+
+
+def read_clue(answered: Answered, scale: Array) -> Clue | None:
+    """None if the answer says nothing: a pass, or a choice among identical things."""
+    query, answer = answered.query, answered.answer
+    if answer is None:
+        return None
+    rows = standardise(query.features, query.features, scale)
+    shown = rows[query.options]
+    if query.kind in ("preference", "binary"):
+        if not rows.any():
+            return None
+        if query.kind == "binary":
+            return Clue(query.kind, _root(rows), shown[0], 1.0 if answer else -1.0)
+        return Clue(query.kind, _root(rows), shown[answer] - shown[1 - answer])
+    own = standardise(np.asarray(answer), query.features, scale)
+    others = rows[(rows != own).any(axis=1)]
+    if not len(others) or (query.kind == "correction" and (own == shown[0]).all()):
+        return None
+    if not rows.any():
+        rows = np.stack([own, -own]) / 2
+    root = _root(rows)
+    rivals = _pick_rivals(own, others, rows, root)
+    if query.kind == "demonstration":
+        return Clue(query.kind, root, own, rivals=rivals)
+    distances = np.linalg.norm(rows - shown[0], axis=1)
+    nearer = np.count_nonzero((distances > 0) & (distances < np.linalg.norm(own - shown[0])))
+    near = chance_of_rank(np.array(nearer), len(others), np.array(1 / NUDGE_REACH))
+    odds = 0.8 * float(near) * (len(others) + 1) + 0.2
+    return Clue(query.kind, root, own - shown[0], shown=shown[0], rivals=rivals, nudge_odds=odds)
+
+
+def _root(rows: Array) -> Array:
+    wide = rows.astype(np.float64)
+    values, vectors = np.linalg.eigh(wide.T @ wide / len(rows))
+    return (vectors * np.sqrt(np.maximum(values, 0)) @ vectors.T).astype(np.float32)
+
+
+def _pick_rivals(own: Array, others: Array, rows: Array, root: Array) -> Rivals:
+    """Keep the candidates that compete where the answer is plausible, and a sample of the rest."""
+    rng = np.random.default_rng(0)
+    whiten = np.linalg.pinv(root.astype(np.float64), rcond=1e-3)
+    toward = whiten @ own
+    noise = rng.normal(size=(_PROBES, len(own))) / np.sqrt(len(own))
+    probes = toward / (np.linalg.norm(toward) + 1e-12) + noise * rng.uniform(0.2, 2, (_PROBES, 1))
+    scores = standard_scores(probes @ whiten, np.vstack([own, others]))
+    beats = logistic((scores[:, 1:] - scores[:, :1]) / np.float32(0.2))
+    plausible = 1 / (3 + beats.sum(axis=1)) ** 2
+
+    # Ranks are counted softly, over a width that suits how thinly the best candidates are spread.
+    top = -np.sort(-scores, axis=1)
+    tail = top[:, : min(3, len(others))].mean(axis=1) - top[:, min(30, len(others))]
+    width = np.clip(_WIDTH * (plausible @ tail) / plausible.sum(), 0.02, 0.25)
+
+    order = np.argsort(-(plausible @ beats), kind="stable")
+    stands_for = np.ones(min(len(order), _CLOSE_RIVALS + _OTHER_RIVALS), dtype=np.float32)
+    if len(order) > len(stands_for):
+        rest = order[_CLOSE_RIVALS:]
+        picks = ((np.arange(_OTHER_RIVALS) + 0.5) * len(rest) / _OTHER_RIVALS).astype(int)
+        order = np.append(order[:_CLOSE_RIVALS], rest[picks])
+        stands_for[_CLOSE_RIVALS:] = len(rest) / _OTHER_RIVALS
+    return Rivals(((others[order] - own) / width).astype(np.float32), stands_for, len(others))

@@ -1,0 +1,93 @@
+"""Find the most informative pair of candidates without scoring them all."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from inquire_ros.learning.information import yes_no_gain
+from inquire_ros.learning.queries import Array
+
+_BLOCK = 512  # pairs scored at once, so that the work stays in cache
+_SCREENED = 1000  # candidates whose pairs are all screened
+_SHORTLIST = 6000
+_CLIMBS = 6
+
+
+def pair_gains(logits: Array, first: Array, second: Array, lapse: Array | float = 0.0) -> Array:
+    """Eq. 29 for the given pairs, from (samples, candidates) logits.
+
+    Each sample prefers by Eq. 50, but with chance `lapse` answers at random.
+    """
+    halves = np.ascontiguousarray(0.5 * logits.T)
+    heed = np.asarray(0.5 * (1 - lapse), dtype=logits.dtype)
+    gains = np.empty(len(first))
+    for start in range(0, len(first), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        yes = 0.5 + heed * np.tanh(halves[first[block]] - halves[second[block]])
+        gains[block] = yes_no_gain(yes.T)
+    return gains
+
+
+def best_pair(
+    logits: Array,
+    lapse: Array | float = 0.0,
+    *,
+    barred: Collection[tuple[int, ...]] = (),
+    exhaustive: bool = False,
+) -> tuple[int, int, float]:
+    """The two rows with the most gain, and that gain (-inf if every pair is barred).
+
+    A cheap score shortlists pairs that split the samples evenly and widely. Then each member of
+    the best pairs is tried with every other partner.
+    """
+    count = logits.shape[1]
+    logits = np.asfortranarray(logits - logits.mean(axis=1, keepdims=True), dtype=np.float32)
+
+    def score(first: Array, second: Array) -> Array:
+        gains = pair_gains(logits, first, second, lapse)
+        gains[first == second] = -np.inf
+        for a, b in barred:
+            gains[((first == a) & (second == b)) | ((first == b) & (second == a))] = -np.inf
+        return gains
+
+    exhaustive = exhaustive or count * (count - 1) // 2 <= _SHORTLIST + _CLIMBS * count
+    first, second = np.triu_indices(count, 1) if exhaustive else _shortlist(logits)
+    gains = score(first, second)
+    climbed = np.zeros(count, dtype=bool)
+    for _ in range(0 if exhaustive else _CLIMBS):
+        best = np.where(climbed[first] & climbed[second], -np.inf, gains).argmax()
+        row = second[best] if climbed[first[best]] else first[best]
+        climbed[row] = True
+        rows, partners = np.full(count, row), np.arange(count)
+        first, second = np.append(first, rows), np.append(second, partners)
+        gains = np.append(gains, score(rows, partners))
+    best = gains.argmax()
+    low, high = sorted((int(first[best]), int(second[best])))
+    return low, high, float(gains[best])
+
+
+def _shortlist(logits: Array) -> tuple[Array, Array]:
+    """The pairs that would gain most if each pair's margin were normal across the samples."""
+    sharpness = logits.std(axis=1, keepdims=True) + np.float32(1e-12)
+    rewards = logits / sharpness
+    rows = np.sort(np.argsort(-rewards.var(axis=0), kind="stable")[:_SCREENED])
+    mean = rewards[:, rows].mean(axis=0)
+    doubt = (rewards[:, rows] - mean) / np.float32(np.sqrt(len(rewards)))
+    own = (doubt * doubt).sum(axis=0)
+    variance = (-2 * doubt).T @ doubt
+    variance += own
+    variance += own[:, None]
+    # Gain falls with the margin's mean, and with the answer's noise, both relative to its spread.
+    noise = np.float32(1.5 / np.median(sharpness))
+    loss = np.square(mean[:, None] - mean)
+    spread = np.sqrt(np.maximum(variance, np.float32(1e-12), out=variance))
+    loss += np.multiply(spread, noise, out=spread) + noise * noise
+    loss /= variance
+    stride = 7
+    sample = loss.ravel()[::stride]
+    cut = np.partition(sample, at := min(2 * _SHORTLIST // stride, len(sample) - 1))[at]
+    first, second = np.divmod(np.flatnonzero(loss <= cut), len(rows))
+    keep = np.flatnonzero(first < second)[: 2 * _SHORTLIST]
+    if not len(keep):
+        return rows[:1], rows[1:2]
+    return rows[first[keep]], rows[second[keep]]

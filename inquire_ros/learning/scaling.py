@@ -1,0 +1,57 @@
+"""Put features of any units and offsets on one footing."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from inquire_ros.learning.queries import Array, check_numbers
+
+# An answer further from the candidates than this many spreads says no more than one this far.
+_FARTHEST = 1e6
+
+
+def check_scale(scale: object, n_features: int) -> Array:
+    """A task's own scale for each feature, or an empty array for none."""
+    values = check_numbers(() if scale is None else scale, "The scale")
+    if values.shape not in ((0,), (n_features,)) or not (values > 0).all():
+        raise ValueError(f"The scale must be {n_features} positive numbers.")
+    return values
+
+
+def measure_scale(candidate_sets: Iterable[Array]) -> Array:
+    """Each feature's spread within the sets, or an empty array if nothing varies.
+
+    A constant feature takes the largest spread, so that its unknown weight stays small.
+    """
+    variances = []
+    for rows in candidate_sets:
+        varies = np.ptp(rows, axis=0) > 1e-14 * np.abs(rows).max(axis=0)
+        variances.append(np.where(varies, rows.var(axis=0), 0.0))
+    spread = np.sqrt(np.mean(variances, axis=0))
+    return np.where(spread > 0, spread, spread.max()) if spread.any() else np.empty(0)
+
+
+def relative(scale: Array) -> Array:
+    """The scale without its common factor, rounded as in `standardise`."""
+    return np.maximum(scale / scale.max(), 1e-30).astype(np.float32).astype(np.float64)
+
+
+def standardise(rows: Array, candidates: Array, scale: Array) -> Array:
+    """Rows measured from the candidates' mean, in units of the scale.
+
+    Rounding to float32 also wipes out the last bits that a shift or a change of units leaves,
+    which would otherwise send the sampler down another path.
+    """
+    centred = rows - candidates[0] - (candidates - candidates[0]).mean(axis=0)
+    return np.clip(centred / scale, -_FARTHEST, _FARTHEST).astype(np.float32)
+
+
+def unit(vectors: Array) -> Array:
+    """Each row at length one."""
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+
+
+def standard_scores(directions: Array, rows: Array) -> Array:
+    """(samples, candidates) rewards of standardised rows, each sample's at a spread of one."""
+    rewards = directions.astype(np.float32) @ rows.T
+    return rewards / (rewards.std(axis=1, keepdims=True) + np.float32(1e-12))
