@@ -1,5 +1,6 @@
 """What HB-IRL assumes before it watches: an MDP, and Dirichlet priors on who emits what."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -90,3 +91,13 @@ class Model:
         if sources is not None and sources > MAX_SOURCES:
             raise ValueError(f"eta has {sources} entries, and the limit is {MAX_SOURCES}")
         return sources
+
+    def checker(self) -> Callable[[ObservedFrame], None]:
+        """`check` for the frames of one log in turn. With it, `read_log` names the bad line."""
+        sources = None
+
+        def check(frame: ObservedFrame) -> None:
+            nonlocal sources
+            sources = self.check(frame, sources)
+
+        return check

@@ -19,11 +19,10 @@ from inquire_ros.watching.emissions import (
 from inquire_ros.watching.mdp import Array
 from inquire_ros.watching.model import Model, Pace
 from inquire_ros.watching.planning import soft_log_policy
-from inquire_ros.watching.sightings import Sightings
+from inquire_ros.watching.sightings import Sightings, pack
 from inquire_ros.watching.smoother import Chain, smooth
+from inquire_ros.watching.ticks import TICK, Ticks
 
-# Seconds. Frames within one tick count as one, so the frame rate does not change the evidence.
-TICK = 0.125
 ROUNDS = 3
 # Chances in one tick that the subject leaves, and that an absent one appears.
 LEAVE = 1e-4
@@ -68,12 +67,10 @@ def build_phases(model: Model, pace: Pace) -> Phases:
     return Phases(states, actions, transition, np.append(entry, 1) / 2)
 
 
-def smooth_stream(
-    model: Model, phases: Phases, seen: Sightings, restarts: Array
-) -> tuple[Array, Array]:
+def smooth_stream(model: Model, phases: Phases, ticks: Ticks, sources: int) -> tuple[Array, Array]:
     """The posterior (T, H) of each phase, and the symbols (H, K) that the subject emitted in it."""
-    seen = _without_floor(model, seen)
-    chain = Chain(phases.transition, phases.start, restarts)
+    seen = _without_floor(model, pack(ticks.frames, sources))
+    chain = Chain(phases.transition, phases.start, np.array(ticks.restarts))
     alpha = model.alpha[phases.states, phases.actions]
     others = model.confounder_prior(seen.confounders)
     weights = np.asarray(seen.weights.sum(axis=0)).ravel()

@@ -20,10 +20,6 @@ class Watcher:
         self._frames = 0 if resume is None else resume.frames
         self._sources: int | None = None
 
-    def check(self, frame: ObservedFrame) -> None:
-        """Refuse what `add` would. Give this to `read_log`, and refusals name the line."""
-        self._model.check(frame, self._sources)
-
     def add(self, frame: ObservedFrame) -> None:
         """Take the next frame. A bad one raises ValueError and changes nothing."""
         self._sources = self._model.check(frame, self._sources)
