@@ -106,12 +106,14 @@ def load_profile(name: str | Path) -> ArmProfile:
         name=path.stem,
         joints=tuple(_joint(str(k), v, f"{path}: {k}") for k, v in found["joints"].items()),
         controller=Controller(
-            _ros_name(controller["name"], f"{path}: controller name"),
+            check_ros_name(controller["name"], f"{path}: controller name"),
             choice(controller.get("interface", "action"), f"{path}: interface", ARM_INTERFACES),
         ),
         gripper=_gripper(found["gripper"], f"{path}: gripper"),
         speed=check_speed(found.get("speed", DEFAULT_SPEED), f"{path}: speed"),
-        joint_states=_ros_name(found.get("joint_states", "joint_states"), f"{path}: joint_states"),
+        joint_states=check_ros_name(
+            found.get("joint_states", "joint_states"), f"{path}: joint_states"
+        ),
         tolerance=positive(found.get("tolerance", ArmProfile.tolerance), f"{path}: tolerance"),
         simulated=found.get("simulated") is True,
     )
@@ -124,7 +126,7 @@ def check_speed(value: Any, where: str = "speed") -> float:
     return speed
 
 
-def _ros_name(value: Any, where: str) -> str:
+def check_ros_name(value: Any, where: str) -> str:
     if not isinstance(value, str) or not _ROS_NAME.fullmatch(value):
         raise ValueError(f"{where} must be a ROS name, not {value!r}.")
     return value
@@ -143,13 +145,13 @@ def _gripper(value: Any, where: str) -> Gripper:
     amounts, names = ("seconds", "effort", "empty_within"), ("action", "joint_states")
     found = entries(value, where, ("interface", "name", "joint", "open", "closed"), amounts + names)
     options: dict[str, Any] = {
-        key: (positive if key in amounts else _ros_name)(found[key], f"{where} {key}")
+        key: (positive if key in amounts else check_ros_name)(found[key], f"{where} {key}")
         for key in amounts + names
         if key in found
     }
     gripper = Gripper(
         choice(found["interface"], f"{where} interface", GRIPPER_INTERFACES),
-        _ros_name(found["name"], f"{where} name"),
+        check_ros_name(found["name"], f"{where} name"),
         str(found["joint"]),
         number(found["open"], f"{where} open"),
         number(found["closed"], f"{where} closed"),

@@ -1,0 +1,157 @@
+"""The sorting job, step by step: see an onion, pick it, inspect it, and put it where it belongs."""
+
+import statistics
+from collections import deque
+from collections.abc import Generator, Sequence
+
+from inquire_ros.cell.moves import Moves, Stop, Waiting
+from inquire_ros.cell.routes import approach
+from inquire_ros.cell.senses import Senses
+from inquire_ros.cell.sight import Onion, Steady, View
+
+GRASPS = 3
+LOOKS = 2
+LOOK_SECONDS = 2.5
+PAUSE_SECONDS = 1.0
+# An onion that shows under this share of the usual area is partly hidden, and its blemish may be.
+USUAL_AREA = 0.5
+
+
+class Routine:
+    """`run` is a generator like a move. `step` and `reason` say where it has got to."""
+
+    def __init__(self, senses: Senses, moves: Moves) -> None:
+        self._senses, self._moves = senses, moves
+        self.step, self.reason = "", ""
+        self.onions = self.set_aside = self.empty_grasps = 0
+        # What a person has asked to be acted out: a caption and a place for each option.
+        self.to_show: Sequence[tuple[str, str]] = ()
+        self._areas: deque[float] = deque(maxlen=15)
+        self._picked: Onion | None = None
+        self._kept: Onion | None = None
+
+    def run(self) -> Waiting:
+        yield from self._recover()
+        misses = 0
+        while True:
+            yield from self._await_onion()
+            self.step = "picking"
+            yield from self._moves.go("conveyor")
+            yield from self._moves.close()
+            if self._moves.is_holding:
+                misses = 0
+                yield from self._sort_held_onion()
+                continue
+            misses += 1
+            self.empty_grasps += 1
+            yield from self._moves.open()
+            yield from self._moves.go(approach("conveyor"))
+            if misses == GRASPS:
+                raise Stop(f"{GRASPS} empty grasps in a row: check the conveyor waypoint")
+
+    def notice(self, view: View) -> None:
+        """A kept onion lies where it was picked, and is not picked again: see when it has left."""
+        if self._kept and not any(self._kept.is_near(onion, 1.0) for onion in view.onions):
+            self._kept = None
+
+    def _recover(self) -> Waiting:
+        """Start from anywhere, perhaps with an onion in hand from before a stop."""
+        self.step = "starting"
+        yield from self._moves.read_fingers()
+        yield from self._await_rule()
+        if not self._moves.is_open:
+            yield from self._moves.close()
+            if self._moves.is_holding:
+                yield from self._sort_held_onion()
+                return
+            yield from self._moves.open()
+        yield from self._moves.go("home")
+
+    def _await_rule(self) -> Waiting:
+        while self._senses.rule is None or self.to_show:
+            if self.to_show:
+                yield from self._show()
+                continue
+            self.step, self.reason = "waiting", "the rule is unsettled"
+            yield
+        self.reason = ""
+
+    def _await_onion(self) -> Waiting:
+        steady = Steady(frames=2, seconds=0.09)
+        while True:
+            yield from self._await_rule()
+            self.step = "returning"
+            yield from self._moves.go(approach("conveyor"))
+            self.step = "waiting"
+            self.reason = "the kept onion has not left" if self._kept else "no onion to pick"
+            view = yield from self._next_view()
+            onions = [] if self._kept else view.within(self._region("conveyor"))
+            self._picked = steady.add(view.time, onions)
+            if self._picked and self._senses.rule and not self.to_show:
+                self.reason = ""
+                return
+
+    def _sort_held_onion(self) -> Waiting:
+        self.step = "inspecting"
+        onion = None
+        for look in range(LOOKS):
+            if look:
+                self.reason = "looking again"
+                yield from self._moves.go(approach("inspection"))
+            yield from self._moves.go("inspection")
+            onion = yield from self._look()
+            if onion or not self._moves.is_holding:
+                break
+        if not self._moves.is_holding:
+            self.reason = "the onion slipped out"
+            yield from self._moves.open()
+            return
+        rule = self._senses.rule
+        if onion and rule:
+            place, self.reason = rule["blemished" if onion.dark else "good"], ""
+        else:
+            place, self.reason = "safe", "no clear view" if rule else "the rule is unsettled"
+        self.step = f"placing at {place}"
+        yield from self._moves.go(place)
+        yield from self._moves.open()
+        self.onions += 1
+        self.set_aside += place == "safe"
+        self._kept = self._picked if place == "conveyor" else None
+        self.step, self.reason = "returning", ""
+        if rule is None:
+            yield from self._moves.go("home")
+
+    def _look(self) -> Generator[None, None, Onion | None]:
+        """The held onion, if it shows clearly in frames taken after the arm came to rest."""
+        arrived = self._senses.now
+        least = USUAL_AREA * statistics.median(self._areas or [0.0])
+        steady = Steady(frames=3, seconds=0.19)
+        while self._senses.now < arrived + LOOK_SECONDS:
+            view = yield from self._next_view()
+            seen = view.within(self._region("inspection")) if view.time >= arrived else []
+            onion = steady.add(view.time, [onion for onion in seen if onion.by_gripper])
+            if onion and onion.area >= least:
+                self._areas.append(onion.area)
+                return onion
+        return None
+
+    def _show(self) -> Waiting:
+        """Point out each option from above, so that nothing is touched."""
+        for number, (caption, place) in enumerate(self.to_show, start=1):
+            self.step, self.reason = f"showing option {number} of {len(self.to_show)}", caption
+            for waypoint in ("inspection", approach(place)):
+                yield from self._moves.go(waypoint)
+                until = self._senses.now + PAUSE_SECONDS
+                while self._senses.now < until:
+                    yield
+        self.to_show = ()
+
+    def _next_view(self) -> Generator[None, None, View]:
+        last = self._senses.view
+        while self._senses.view is last or self._senses.view is None:
+            yield
+        return self._senses.view
+
+    def _region(self, name: str) -> Sequence[float]:
+        assert self._senses.regions, "the sorter is enabled only while it has regions"
+        return self._senses.regions[name]
