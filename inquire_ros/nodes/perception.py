@@ -91,7 +91,3 @@ def main() -> None:
     cv2.setNumThreads(1)
     silence_codecs()
     run_node(Perception)
-
-
-if __name__ == "__main__":
-    main()

@@ -129,7 +129,3 @@ class Player(InquireNode):
 
 def main() -> None:
     run_node(Player)
-
-
-if __name__ == "__main__":
-    main()

@@ -35,10 +35,8 @@ class Frame:
     stamp: float
     image: RawImage | CompressedImage | Unreadable
     name: str = ""
-
-
-def _always(stamp: float) -> bool:
-    return True
+    is_evidence: bool = True
+    """False outside the `watching` windows of a bag that this package recorded."""
 
 
 @dataclass(frozen=True)
@@ -50,8 +48,6 @@ class Source:
     total: int | None
     calibration: Calibration | None = None
     """The one in force, in a bag that this package recorded."""
-    is_evidence: Callable[[float], bool] = _always
-    """Whether a stamp lies in one of such a bag's `watching` windows."""
 
     def __iter__(self) -> Iterator[Frame]:
         return self.read()

@@ -34,7 +34,7 @@ def decoded(
     """Frames that `decode` accepts. The rest are reported once; if none is left, it refuses."""
     sound, corrupt, left_out, first_fault = 0, 0, 0, ""
     for number, frame in enumerate(source, 1):
-        if evidence_only and not source.is_evidence(frame.stamp):
+        if evidence_only and not frame.is_evidence:
             left_out += 1
             continue
         try:

@@ -66,6 +66,10 @@ class Bag:
             raise ValueError(f"the message is not a valid {topic.type}") from error
 
 
+def header_seconds(message: Any) -> float:
+    return float(message.header.stamp.sec + message.header.stamp.nanosec * 1e-9)
+
+
 @functools.cache
 def _types(distribution: Stores) -> Typestore:
     """The types read here are the same in every distribution of ROS 2."""

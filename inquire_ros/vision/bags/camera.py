@@ -1,17 +1,15 @@
 """Chooses a bag's camera topic, and reads what one of our own recordings says about it."""
 
-import bisect
 import itertools
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 
-from inquire_ros.vision.bags.bag import WATCHING, Bag
+from inquire_ros.vision.bags.bag import Bag, header_seconds
 from inquire_ros.vision.bags.part import Topic
-from inquire_ros.vision.calibration import Calibration, parse_calibration
+from inquire_ros.vision.bags.recorded_run import Windows, recorded_calibration, watching_changes
 from inquire_ros.vision.compressed import CompressedImage
 from inquire_ros.vision.encodings import NotColour, RawImage
-from inquire_ros.vision.frames import Frame, Source, Stamper, Unreadable, remark
+from inquire_ros.vision.frames import Frame, Source, Stamper, Unreadable
 
 _IMAGE_TYPES: dict[str, type[RawImage] | type[CompressedImage]] = {
     "sensor_msgs/msg/Image": RawImage,
@@ -25,27 +23,29 @@ def open_bag(path: Path, files: list[Path], topic: str | None) -> Source:
     bag = Bag(path, files)
     camera = _named_camera(bag, topic) if topic else _only_camera(bag)
 
+    changes = watching_changes(bag)
+
     def read() -> Iterator[Frame]:
         bag.report_damage()
-        yield from _frames(bag, camera)
+        yield from _frames(bag, camera, Windows(changes))
         bag.report_damage()
 
-    source = Source(f"{path}, topic {camera.name}", read, camera.count, _calibration(bag))
-    windows = [each.name for each in bag.topics.values() if each.type == WATCHING]
-    return replace(source, is_evidence=_watching_windows(bag, windows)) if windows else source
+    return Source(f"{path}, topic {camera.name}", read, camera.count, recorded_calibration(bag))
 
 
-def _frames(bag: Bag, camera: Topic) -> Iterator[Frame]:
+def _frames(bag: Bag, camera: Topic, windows: Windows) -> Iterator[Frame]:
     stamper, stamp = Stamper(), 0.0
     for record in bag.records([camera.name]):
+        image: RawImage | CompressedImage | Unreadable
+        recorded = record.time_ns / 1e9
         try:
             message = bag.message(record)
         except ValueError as error:
-            yield Frame(stamp, Unreadable(str(error)))
-            continue
-        header = message.header.stamp
-        stamp = stamper.stamp(header.sec + header.nanosec / 1e9, record.time_ns / 1e9)
-        yield Frame(stamp, _IMAGE_TYPES[camera.type].from_message(message))
+            image = Unreadable(str(error))
+        else:
+            image = _IMAGE_TYPES[camera.type].from_message(message)
+            stamp = stamper.stamp(header_seconds(message), recorded)
+        yield Frame(stamp, image, is_evidence=windows.holds_next(stamp, recorded))
 
 
 def _named_camera(bag: Bag, name: str) -> Topic:
@@ -82,7 +82,7 @@ def _image_topics(bag: Bag) -> list[Topic]:
 def _fault(bag: Bag, topic: Topic) -> ValueError | None:
     """Why none of the topic's first frames gives a colour picture."""
     fault = ValueError("no frame can be read")
-    for frame in itertools.islice(_frames(bag, topic), _FRAMES_TRIED):
+    for frame in itertools.islice(_frames(bag, topic, Windows(None)), _FRAMES_TRIED):
         try:
             frame.image.picture()
         except ValueError as error:
@@ -99,36 +99,3 @@ def _contents(bag: Bag) -> str:
     )
     damage = " It is cut off or damaged." if bag.damaged else ""
     return (f"Its topics are {listed}." if listed else "It has no topics.") + damage
-
-
-def _calibration(bag: Bag) -> Calibration | None:
-    """The last one in force. Another package's topic of that name is no concern of ours."""
-    if not any(topic.type.startswith("inquire_ros/") for topic in bag.topics.values()):
-        return None
-    topics = [
-        topic.name
-        for topic in bag.topics.values()
-        if topic.type == "std_msgs/msg/String" and topic.name.split("/")[-1] == "calibration"
-    ]
-    calibration = None
-    for record in bag.records(topics):
-        try:
-            calibration = parse_calibration(bag.message(record).data, "Its calibration")
-        except ValueError as error:
-            remark(f"{bag.path}: {error}")
-    return calibration
-
-
-def _watching_windows(bag: Bag, topics: list[str]) -> Callable[[float], bool]:
-    changes = []
-    for record in bag.records(topics):
-        message = bag.message(record)
-        stamp = message.header.stamp
-        changes.append((stamp.sec + stamp.nanosec / 1e9, message.active))
-    changes.sort(key=lambda change: change[0])
-
-    def is_evidence(stamp: float) -> bool:
-        passed = bisect.bisect_right(changes, stamp, key=lambda change: change[0])
-        return passed > 0 and changes[passed - 1][1]
-
-    return is_evidence
