@@ -22,8 +22,9 @@ def bank_path(state: int, count: int) -> Path:
     return user_cache_path("inquire_ros") / folder / f"state-{state}-flights-{count}.npz"
 
 
-def fill_bank(state: int, count: int) -> None:
-    """Fly `count` random trajectories from `state` and save them, unless that has been done."""
+def fill_bank(bank: tuple[int, int]) -> None:
+    """For a (state, count), fly that many random trajectories and save them, unless done."""
+    state, count = bank
     path = bank_path(state, count)
     if path.exists():
         return
@@ -44,7 +45,7 @@ def fill_bank(state: int, count: int) -> None:
 @lru_cache(maxsize=64)
 def banked_flights(state: int, count: int) -> tuple[list[NDArray[Any]], NDArray[np.float64]]:
     """The paths (T, 2) and the features (count, 4) of the saved flights."""
-    fill_bank(state, count)
+    fill_bank((state, count))
     with np.load(bank_path(state, count)) as saved:
         return np.split(saved["positions"], saved["ends"][:-1]), saved["features"]
 

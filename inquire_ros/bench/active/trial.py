@@ -67,7 +67,7 @@ class Trial:
     seed: int
     reward_seed: int  # of the true reward and the test states
     teacher: str = "oracle"
-    sizes: Sizes = Sizes()  # noqa: RUF009 (frozen, so safe to share)
+    sizes: Sizes = Sizes()
 
     @property
     def task(self) -> str:
