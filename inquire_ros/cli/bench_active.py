@@ -23,9 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out",
         type=Path,
-        default=Path("results/active"),
         metavar="FOLDER",
-        help="for tables, plots and CSV; runs found there are not repeated (default: %(default)s)",
+        help="for tables, plots and CSV; runs found there are not repeated "
+        "(default: results/active, or results/active-quick)",
     )
     parser.add_argument(
         "--quick", action="store_true", help="a small version, not comparable with the paper"
@@ -52,6 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     runs = _plan(args)
+    args.out = args.out or Path("results/active-quick" if args.quick else "results/active")
     args.out.mkdir(parents=True, exist_ok=True)
     results = load_runs(args.out, runs)
     if results:
