@@ -29,7 +29,7 @@ def annotate(
     for name, box in (regions or {}).items():
         left, top, right, bottom = (round(v) for v in np.multiply(box, [width - 1, height - 1] * 2))
         cv2.rectangle(canvas, (left, top), (right, bottom), _REGION_COLOUR, round(zoom))
-        _label(canvas, [name], (left, top), _REGION_COLOUR, zoom)
+        draw_label(canvas, [name], (left, top), _REGION_COLOUR, zoom)
     # The likeliest subject goes last, so that no other label covers its own.
     for detection in sorted(detections, key=lambda each: each.observation.eta[0]):
         seen, outline = detection.observation, detection.blob.outline.round().astype(np.int32)
@@ -37,11 +37,11 @@ def annotate(
         cv2.polylines(canvas, [outline], True, colour, round(1.5 * zoom), cv2.LINE_AA)
         eta = " ".join(f"{round(share, 2):g}".lstrip("0") or "0" for share in seen.eta)
         corner = int(outline[:, 0].max() + 4 * zoom), int(outline[:, 1].min())
-        _label(canvas, [f"{seen.symbol} {name}", eta], corner, colour, zoom)
+        draw_label(canvas, [f"{seen.symbol} {name}", eta], corner, colour, zoom)
     return canvas
 
 
-def _label(
+def draw_label(
     canvas: np.ndarray,
     lines: Sequence[str],
     corner: tuple[int, int],

@@ -14,7 +14,11 @@ _NEIGHBOURS = np.ones((5, 5), np.uint8)
 
 # A rim blemish can stick out of the circle around the coloured part by this factor.
 _REACH = 1.25
-_LEAST_WITHIN_REACH = 0.9
+# It has this share of itself inside the coloured part's hull, or that share inside the circle.
+_LEAST_BITE = 0.3
+_LEAST_IN_CIRCLE = 0.85
+# With it, the onion fills this much of the circle. A chair's frame or a fringe does not.
+_LEAST_FILL = 0.55
 # What an outline must meet to pass for one round onion with a piece missing.
 _MOST_ELONGATION = 1.5
 _MOST_ROUGHNESS = 0.015
@@ -49,7 +53,7 @@ def onion_pixels(
     outside = dark & ~body
     beside = outside & cv2.dilate(body, _NEIGHBOURS)
     if cv2.countNonZero(beside):
-        rim = _patches_within_reach(outside, beside, (x - left, y - top), radius)
+        rim = _bounded_blemishes(outside, beside, local, body)
         rim |= outside & _round_body(local, dark.shape)
         if cv2.countNonZero(rim):
             body = cv2.morphologyEx(body | rim, cv2.MORPH_CLOSE, _NEIGHBOURS[:3, :3])
@@ -58,17 +62,32 @@ def onion_pixels(
     return outline, cv2.countNonZero(dark & body) / cv2.countNonZero(body)
 
 
-def _patches_within_reach(
-    dark: np.ndarray, beside: np.ndarray, centre: tuple[float, float], radius: float
+def _bounded_blemishes(
+    dark: np.ndarray, beside: np.ndarray, outline: np.ndarray, body: np.ndarray
 ) -> np.ndarray:
-    """Dark patches that touch the onion and end near it. Background runs on past it."""
+    """Dark patches that complete the onion's round shape.
+
+    Background runs on past the onion, and a shadow wraps around the outside of its rim. A
+    blemish bites into the coloured part, or lies inside the circle around it.
+    """
     count, labels = cv2.connectedComponents(dark)
-    reach = np.zeros_like(dark)
-    cv2.circle(reach, (round(centre[0]), round(centre[1])), round(_REACH * radius), 1, cv2.FILLED)
-    sizes = np.bincount(labels.ravel(), minlength=count)
-    within = np.bincount(labels[reach.view(bool)], minlength=count)
-    touching = np.bincount(labels[beside.view(bool)], minlength=count) > 0
-    return (touching & (within >= _LEAST_WITHIN_REACH * sizes)).view(np.uint8)[labels]
+    (x, y), radius = cv2.minEnclosingCircle(outline)
+    rows, columns = np.nonzero(dark)
+    patches = labels[rows, columns]
+    sizes = np.maximum(np.bincount(patches, minlength=count), 1)
+
+    def share(where: np.ndarray) -> np.ndarray:
+        return np.bincount(patches, where, count) / sizes
+
+    distances = np.hypot(columns - x, rows - y)
+    hull = cv2.fillConvexPoly(np.zeros_like(dark), cv2.convexHull(outline), 1)
+    bites = (share(hull[rows, columns]) >= _LEAST_BITE) & (
+        share(distances <= _REACH * radius) > 0.9
+    )
+    fits = share(distances <= radius + 1) >= _LEAST_IN_CIRCLE
+    blemishes = ((share(beside[rows, columns]) > 0) & (bites | fits)).view(np.uint8)[labels]
+    is_round = cv2.countNonZero(body | blemishes) >= _LEAST_FILL * np.pi * radius**2
+    return blemishes if is_round else np.zeros_like(dark)
 
 
 def _round_body(outline: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:

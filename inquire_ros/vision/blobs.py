@@ -27,6 +27,10 @@ class Blob:
     """(K, 2) points."""
     dark_share: float = 0.0
 
+    def depth(self, x: float, y: float) -> float:
+        """How far a point lies inside the outline. Outside, it is negative."""
+        return float(cv2.pointPolygonTest(self.outline.astype(np.float32), (x, y), True))
+
 
 def find_blobs(picture: Picture, calibration: Calibration) -> tuple[list[Blob], list[Blob]]:
     """Gripper blobs and onion blobs: at most MAX_BLOBS of each, the largest first."""

@@ -3,11 +3,13 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import yaml
+
+from inquire_ros.watching.onion_priors import LOOKS, POSITION_ROWS, prior_rows
 
 REGION_NAMES = ("conveyor", "inspection", "bin")
 MAX_FILE_BYTES = 1_000_000
@@ -39,7 +41,7 @@ class Calibration:
     dark_luma: float = 30.0
     dark_share: float = 0.12
     smallest_area: float = 100.0
-    alpha: Any = None
+    alpha: Mapping[str, Sequence[float]] | None = None
 
 
 _NUMBER_RANGES = {
@@ -79,6 +81,25 @@ def dump_calibration(calibration: Calibration) -> str:
     """The YAML that `parse_calibration` reads back."""
     document = {key: value for key, value in asdict(calibration).items() if value}
     return yaml.dump(document, Dumper=_PlainDumper, sort_keys=False, default_flow_style=None)
+
+
+def save_calibration(calibration: Calibration, path: Path) -> None:
+    """Write the file whole or not at all, so that a full disk cannot cost the earlier one."""
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        draft.write_text(dump_calibration(calibration), encoding="utf-8")
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def with_regions(calibration: Calibration, regions: Mapping[str, Box]) -> Calibration:
+    """Moving a region drops the learned alpha, which would still describe the old places."""
+    if regions == calibration.regions:
+        return calibration
+    return replace(calibration, regions=regions, alpha=None)
 
 
 def require_regions(calibration: Calibration | None) -> Mapping[str, Box]:
@@ -132,7 +153,9 @@ def _from_document(document: Any) -> Calibration:
         elif key in _NUMBER_RANGES:
             fields[key] = _number(value, key, *_NUMBER_RANGES[key])
         else:
-            fields[key] = value
+            fields[key] = _alpha(value)
+    if fields.get("alpha"):
+        prior_rows(fields.get("regions", {}), fields["alpha"])
     return Calibration(**fields)
 
 
@@ -170,6 +193,15 @@ def _colour(value: Any, key: str) -> Colour:
             raise ValueError(f"{key}.{name} must be [low, high], but {low:g} is above {high:g}")
         ranges[name] = (low, high)
     return Colour(**ranges)
+
+
+def _alpha(value: Any) -> dict[str, list[float]] | None:
+    rows = {}
+    for name, row in _section(value, "alpha", (*POSITION_ROWS, *LOOKS)).items():
+        if not isinstance(row, list):
+            raise ValueError(f"alpha.{name} must be a list of counts")
+        rows[name] = [_number(count, f"alpha.{name}", 0, 1e12) for count in row]
+    return rows or None
 
 
 def _numbers(value: Any, key: str, names: Sequence[str], largest: float) -> list[float]:

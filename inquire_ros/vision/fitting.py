@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from inquire_ros.vision.blobs import Blob, find_blobs
@@ -79,12 +78,8 @@ def _marks(examples: Sequence[Example], kind: str) -> Iterator[_Mark]:
 
 def _nearest(blobs: Sequence[Blob], mark: _Mark) -> Blob:
     point = mark.point[0] * mark.picture.width, mark.point[1] * mark.picture.height
-
-    def depth(blob: Blob) -> float:
-        return cv2.pointPolygonTest(blob.outline.astype(np.float32), point, True)
-
-    nearest = max(blobs, key=depth, default=None)
-    if nearest is None or depth(nearest) < -_SLACK * mark.picture.width:
+    nearest = max(blobs, key=lambda blob: blob.depth(*point), default=None)
+    if nearest is None or nearest.depth(*point) < -_SLACK * mark.picture.width:
         raise ValueError(f"No blob of the right colour is found for the {mark.label}.")
     return nearest
 
