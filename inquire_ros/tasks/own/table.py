@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inquire_ros.learning import MAX_CANDIDATES, MAX_FEATURES
+from inquire_ros.learning.queries import MAX_CANDIDATES, MAX_FEATURES
 from inquire_ros.tasks.own.spreadsheet import Row, decimal_mark, parse_number, read_rows
 from inquire_ros.tasks.task import Candidates, Task
 

@@ -1,0 +1,75 @@
+"""What has been learned, in words and numbers, and whether more answers are worth giving."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from inquire_ros.console.link import Knowledge
+from inquire_ros.console.scenes import Places, Scene, Setting
+from inquire_ros.learning.belief import ENOUGH_REGRET
+
+# Choosing blindly loses about half of the range of rewards.
+_BLIND_REGRET = 0.5
+
+
+def findings(knowledge: Knowledge, scene: Scene, settings: Sequence[Setting]) -> dict[str, Any]:
+    """Judge the belief in `settings`: all contexts of a task that lists them, else recent states."""
+    belief = knowledge.belief
+    if not settings or not (knowledge.answers or knowledge.watched):
+        return {"blank": True, "enough": False}
+    contexts = {str(i): setting.candidates.features for i, setting in enumerate(settings)}
+    unknown = belief.unknown(contexts)
+    # The sorter moves only on a settled rule, so nothing less is enough where places are chosen.
+    exact = isinstance(scene, Places)
+    enough = not unknown if exact else belief.enough(contexts)
+    regret = np.clip(belief.regret(contexts), ENOUGH_REGRET, _BLIND_REGRET)
+    progress = np.log(regret / _BLIND_REGRET) / np.log(ENOUGH_REGRET / _BLIND_REGRET)
+    guesses = [
+        {
+            "backdrop": scene.backdrop(setting),
+            "view": scene.view_row(setting, int((contexts[str(i)] @ belief.weights).argmax())),
+            "sure": str(i) not in unknown,
+        }
+        for i, setting in enumerate(settings if exact else settings[:1])
+    ]
+    return {
+        "blank": False,
+        "enough": enough,
+        "progress": 1.0 if enough else min(0.95, float(progress)),
+        "scene": scene.name,
+        "guesses": guesses,
+        "likes": [] if exact else _likes(knowledge, scene, settings[0]),
+    }
+
+
+def _likes(knowledge: Knowledge, scene: Scene, setting: Setting) -> list[dict[str, Any]]:
+    """Each weight times its feature's spread, so that millimetres compare with seconds."""
+    pulls = knowledge.belief.samples * setting.candidates.features.std(axis=0)
+    pulls /= np.maximum(np.linalg.norm(pulls, axis=1, keepdims=True), np.finfo(float).tiny)
+    likes = []
+    quantiles = np.quantile(pulls, [0.05, 0.5, 0.95], axis=0).T
+    for name, (lower, value, upper) in zip(knowledge.feature_names, quantiles, strict=True):
+        plain = name.replace("_", " ")
+        more, less = scene.phrases.get(name, (f"Higher {plain}", f"Lower {plain}"))
+        if value < 0:
+            more, lower, value, upper = less, -upper, -value, -lower
+        likes.append(
+            {
+                "text": more,
+                "verdict": _verdict(lower, value, upper),
+                "sure": bool(lower > 0),
+                "lower": lower,
+                "value": value,
+                "upper": upper,
+            }
+        )
+    return sorted(likes, key=lambda like: (not like["sure"], -like["value"]))
+
+
+def _verdict(lower: float, value: float, upper: float) -> str:
+    if max(upper, -lower) < 0.2:
+        return "hardly matters"
+    if lower <= 0:
+        return "not sure yet"
+    return "matters a lot" if value > 0.55 else "matters" if value > 0.25 else "matters a little"
