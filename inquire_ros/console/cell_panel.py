@@ -8,7 +8,7 @@ import numpy as np
 from aiohttp import web
 from numpy.typing import NDArray
 
-from inquire_ros.console.link import CellLink
+from inquire_ros.console.link import CellLink, CellState
 from inquire_ros.console.requests import fields
 
 _MOST_STILLS = 24
@@ -17,6 +17,7 @@ _WIDEST = 1280
 
 class CellPanel:
     def __init__(self, cell: CellLink, calibration_path: str) -> None:
+        self.state: CellState | None = None
         self._cell, self._path = cell, calibration_path
         self._stills: dict[str, NDArray[np.uint8]] = {}
         # A stop never waits for a thread that another request holds.
@@ -70,6 +71,8 @@ class CellPanel:
         from inquire_ros.console.calibrating import calibrate
 
         regions, marks = await fields(request, regions=dict, marks=list)
+        if self.state and self.state.sorter and self.state.sorter.enabled:
+            raise ValueError("Stop the arm first: it decides by what the camera sees.")
         async with self._saving:
             message = await asyncio.to_thread(
                 calibrate, self._cell, self._path, regions, marks, dict(self._stills)

@@ -14,14 +14,14 @@ _BLIND_REGRET = 0.5
 
 
 def findings(knowledge: Knowledge, scene: Scene, settings: Sequence[Setting]) -> dict[str, Any]:
-    """Judge the belief in `settings`: all contexts of a task that lists them, else recent states."""
+    """Judge the belief in `settings`: all of a task's fixed contexts, or recent states."""
     belief = knowledge.belief
-    if not settings or not (knowledge.answers or knowledge.watched):
+    # The sorter moves only on a settled rule, so nothing less is enough where places are chosen.
+    exact = isinstance(scene, Places)
+    if not settings or not (knowledge.answers or (exact and belief.revision)):
         return {"blank": True, "enough": False}
     contexts = {str(i): setting.candidates.features for i, setting in enumerate(settings)}
     unknown = belief.unknown(contexts)
-    # The sorter moves only on a settled rule, so nothing less is enough where places are chosen.
-    exact = isinstance(scene, Places)
     enough = not unknown if exact else belief.enough(contexts)
     regret = np.clip(belief.regret(contexts), ENOUGH_REGRET, _BLIND_REGRET)
     progress = np.log(regret / _BLIND_REGRET) / np.log(ENOUGH_REGRET / _BLIND_REGRET)

@@ -64,5 +64,7 @@ def picture(scene: Scene, setting: Setting, row: int) -> bytes | None:
         frame.thumbnail(_LARGEST_PICTURE)
     first, *rest = (frame.convert("RGBA") for frame in frames)
     encoded = io.BytesIO()
-    first.save(encoded, "WEBP", save_all=True, append_images=rest, duration=_FILM_FRAME_MS, method=0)
+    first.save(
+        encoded, "WEBP", save_all=True, append_images=rest, duration=_FILM_FRAME_MS, method=0
+    )
     return encoded.getvalue()

@@ -55,7 +55,9 @@ def guard(token: str, bound_to: str) -> Callable[..., Awaitable[web.StreamRespon
         if not host_allowed(host, bound_to):
             return web.json_response({"error": "This Host is not the console's."}, status=403)
         if request.headers.get("Origin") not in (None, f"http://{host}", f"https://{host}"):
-            return web.json_response({"error": "Requests from other sites are refused."}, status=403)
+            return web.json_response(
+                {"error": "Requests from other sites are refused."}, status=403
+            )
         if request.match_info.route.name not in ("page", "static"):
             # A browser cannot put a header on a WebSocket, so the token may be in the query too.
             bearer = request.headers.get("Authorization", "").removeprefix("Bearer ")

@@ -27,7 +27,6 @@ class Knowledge:
     answers: int
     passes: int
     watching: bool
-    watched: bool
 
 
 @dataclass(frozen=True)

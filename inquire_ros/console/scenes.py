@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from inquire_ros.tasks import linear_system, pizza
 from inquire_ros.tasks.task import Candidates
@@ -129,13 +129,13 @@ class PizzaScene(Editable):
 class LinearSystemScene(Editable):
     name = "linear_system"
     phrases: ClassVar = {
-        f"{feature}_{i}": tuple(f"Robot {robot} {words}" for words in pair)
+        f"{feature}_{i}": (f"Robot {robot} {more}", f"Robot {robot} {less}")
         for i, (robot, axis, line) in enumerate(
             [(r, *way) for r in "12" for way in (("sideways", "column"), ("up and down", "row"))], 1
         )
-        for feature, pair in (
-            ("near_goal", (f"stays in the goal's {line}", f"keeps off the goal's {line}")),
-            ("gentle", (f"moves gently {axis}", f"moves fast {axis}")),
+        for feature, more, less in (
+            ("near_goal", f"stays in the goal's {line}", f"keeps off the goal's {line}"),
+            ("gentle", f"moves gently {axis}", f"moves fast {axis}"),
         )
     }
 
@@ -171,5 +171,5 @@ def scene_for(task: Any) -> Scene:
     return next((s for s in _SCENES if module == f"inquire_ros.tasks.{s.name}"), Scene)(task)
 
 
-def _rounded(values: ArrayLike) -> list[Any]:
+def _rounded(values: NDArray[np.float64]) -> list[Any]:
     return np.round(values, 3).tolist()

@@ -44,7 +44,6 @@ class Console:
         self.lesson = Lesson(task, learner, seed, self._changed)
         self._host = host
         self._panel = CellPanel(cell, calibration)
-        self._cell: CellState | None = None
         self._followers: set[asyncio.Event] = set()
         self._loop = asyncio.new_event_loop()
         self._closing = asyncio.Event()
@@ -54,7 +53,9 @@ class Console:
             self._socket = socket.create_server((host, port), family=family)
         except OSError as error:
             cause = (error.strerror or str(error)).partition(" (while")[0]
-            raise ValueError(f"The console cannot listen on {host}, port {port}: {cause}.") from None
+            raise ValueError(
+                f"The console cannot listen on {host}, port {port}: {cause}."
+            ) from None
         self.port: int = self._socket.getsockname()[1]
 
     @property
@@ -82,7 +83,7 @@ class Console:
             self._thread.join(1.0)
 
     def heard_cell(self, cell: CellState | None) -> None:
-        self._cell = cell
+        self._panel.state = cell
         self._changed()
 
     def _changed(self) -> None:
@@ -90,7 +91,7 @@ class Console:
             follower.set()
 
     def _state(self) -> dict[str, Any]:
-        return self.lesson.state() | {"cell": self._cell and asdict(self._cell)}
+        return self.lesson.state() | {"cell": self._panel.state and asdict(self._panel.state)}
 
     async def _serve(self) -> None:
         app = web.Application(

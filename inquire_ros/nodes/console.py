@@ -82,7 +82,6 @@ class ConsoleNode(InquireNode):
             message.answers,
             message.passes,
             watching=message.watching or self._scripted,
-            watched=watched or message.settled,
         )
         self._console.post(self._lesson.heard_belief, knowledge)
 

@@ -67,7 +67,7 @@ def _simulated_cell(given: SimpleNamespace) -> Cast:
         },
     }
     if person:
-        nodes["console"] = _console(given, "onion")
+        nodes["console"] = _console(given, "onion", watch_first=bool(given.learn and given.watch))
     # Under this name, the conductor's call cannot enable a real arm on the same machine.
     return Cast("onion", nodes, has_clock=True, remappings={"sorter/enable": "sim/sorter/enable"})
 

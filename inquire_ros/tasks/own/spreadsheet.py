@@ -12,10 +12,10 @@ from pathlib import Path
 MAX_BYTES = 64 * 2**20
 Row = tuple[int, list[str]]  # The row's number as a spreadsheet shows it, and its cells.
 
-_SIGN, _POWER = r"[+-]?", r"(?:[eE][+-]?\d+|%)?"
 _WRITTEN_WITH = {
     mark: re.compile(
-        rf"{_SIGN}(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+){_POWER}"
+        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
+        r"(?:[eE][+-]?\d+|%)?"
     )
     for mark, group in (".,", ",.")
 }
