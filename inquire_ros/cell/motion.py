@@ -10,7 +10,8 @@ from inquire_ros.cell.waypoints import Pose
 
 # Phases last whole milliseconds, so that rounding to a message's nanoseconds changes no limit.
 TICKS_PER_SECOND = 1000
-SHORTEST_HOLD = 0.1
+SHORTEST_HOLD = 0.1  # s
+SAME_LINE = 1e-6  # rad
 
 
 @dataclass(frozen=True)
@@ -82,13 +83,23 @@ def plan_hold(
         return Point(SHORTEST_HOLD, positions, rest)
     braking = max(abs(v) / joint.acceleration for v, joint in zip(velocities, joints, strict=True))
     braking = max(braking, 1 / TICKS_PER_SECOND)
-    _, end = min(pairwise(motion.poses), key=lambda leg: distance_to_leg(positions, *leg))
+    end = _end_of_leg(motion, positions, velocities)
     stop = tuple(
         min(max(p + v * (age + braking / 2), min(p, e)), max(p, e))
         for p, v, e in zip(positions, velocities, end, strict=True)
     )
     # The older the measurement, the further off it may be, and the more gently that is made up.
     return Point(braking + 2 * age if any(velocities) else SHORTEST_HOLD, stop, rest)
+
+
+def _end_of_leg(motion: Motion, positions: Pose, velocities: Pose) -> Pose:
+    """Where the arm is heading. A motion may go back over a leg, so nearness alone cannot tell."""
+    legs = [(distance_to_leg(positions, a, b), b) for a, b in pairwise(motion.poses)]
+    nearest = min(distance for distance, _ in legs)
+    return max(
+        (end for distance, end in legs if distance <= nearest + SAME_LINE),
+        key=lambda end: sum(v * e for v, e in zip(velocities, end, strict=True)),
+    )
 
 
 def between(origin: Pose, target: Pose, share: float) -> Pose:

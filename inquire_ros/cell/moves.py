@@ -80,8 +80,10 @@ class Moves:
             except ValueError as error:
                 raise Stop(str(error)) from None
             self._driver.move(motion)
+            # A motion may end where it begins, so being there proves nothing until it is due.
+            due = self._senses.now + motion.duration - 1e-6
             yield from self._until(
-                lambda: self._is_at(poses[-1]) and self._arm().at_rest,
+                lambda: self._arm().time >= due and self._arm().at_rest and self._is_at(poses[-1]),
                 motion.duration,
                 f"the arm did not reach {target}",
             )

@@ -13,8 +13,9 @@ GRASPS = 3
 LOOKS = 2
 LOOK_SECONDS = 2.5
 PAUSE_SECONDS = 1.0
-# An onion that shows under this share of the usual area is partly hidden, and its blemish may be.
-USUAL_AREA = 0.5
+# An onion's "showing" is its area in the gripper over its area on the conveyor, whatever its size.
+# Under this share of the usual showing it is partly hidden, and so its blemish may be.
+USUAL_SHOWING = 0.7
 
 
 class Routine:
@@ -26,7 +27,7 @@ class Routine:
         self.onions = self.set_aside = self.empty_grasps = 0
         # What a person has asked to be acted out: a caption and a place for each option.
         self.to_show: Sequence[tuple[str, str]] = ()
-        self._areas: deque[float] = deque(maxlen=15)
+        self._showings: deque[float] = deque(maxlen=15)
         self._picked: Onion | None = None
         self._kept: Onion | None = None
 
@@ -38,12 +39,12 @@ class Routine:
             self.step = "picking"
             yield from self._moves.go("conveyor")
             yield from self._moves.close()
-            if self._moves.is_holding:
+            if self._moves.is_holding and (yield from self._sort_held_onion()):
                 misses = 0
-                yield from self._sort_held_onion()
                 continue
             misses += 1
             self.empty_grasps += 1
+            self.step, self.reason = "returning", "the gripper is empty"
             yield from self._moves.open()
             yield from self._moves.go(approach("conveyor"))
             if misses == GRASPS:
@@ -61,8 +62,7 @@ class Routine:
         yield from self._await_rule()
         if not self._moves.is_open:
             yield from self._moves.close()
-            if self._moves.is_holding:
-                yield from self._sort_held_onion()
+            if self._moves.is_holding and (yield from self._sort_held_onion()):
                 return
             yield from self._moves.open()
         yield from self._moves.go("home")
@@ -91,21 +91,12 @@ class Routine:
                 self.reason = ""
                 return
 
-    def _sort_held_onion(self) -> Waiting:
+    def _sort_held_onion(self) -> Generator[None, None, bool]:
+        """Returns False if the onion slipped out before it was judged."""
         self.step = "inspecting"
-        onion = None
-        for look in range(LOOKS):
-            if look:
-                self.reason = "looking again"
-                yield from self._moves.go(approach("inspection"))
-            yield from self._moves.go("inspection")
-            onion = yield from self._look()
-            if onion or not self._moves.is_holding:
-                break
+        onion = yield from self._inspect()
         if not self._moves.is_holding:
-            self.reason = "the onion slipped out"
-            yield from self._moves.open()
-            return
+            return False
         rule = self._senses.rule
         if onion and rule:
             place, self.reason = rule["blemished" if onion.dark else "good"], ""
@@ -120,20 +111,31 @@ class Routine:
         self.step, self.reason = "returning", ""
         if rule is None:
             yield from self._moves.go("home")
+        return True
 
-    def _look(self) -> Generator[None, None, Onion | None]:
-        """The held onion, if it shows clearly in frames taken after the arm came to rest."""
-        arrived = self._senses.now
-        least = USUAL_AREA * statistics.median(self._areas or [0.0])
-        steady = Steady(frames=3, seconds=0.19)
-        while self._senses.now < arrived + LOOK_SECONDS:
-            view = yield from self._next_view()
-            seen = view.within(self._region("inspection")) if view.time >= arrived else []
-            onion = steady.add(view.time, [onion for onion in seen if onion.by_gripper])
-            if onion and onion.area >= least:
-                self._areas.append(onion.area)
-                return onion
-        return None
+    def _inspect(self) -> Generator[None, None, Onion | None]:
+        """The held onion, if it shows clearly at one of the looks."""
+        least = USUAL_SHOWING * statistics.median_high(self._showings or [0.0])
+        best = 0.0
+        clear = None
+        for look in range(LOOKS):
+            if look:
+                self.reason = "looking again"
+                yield from self._moves.go(approach("inspection"))
+            yield from self._moves.go("inspection")
+            arrived, steady = self._senses.now, Steady(frames=3, seconds=0.19)
+            while not clear and self._senses.now < arrived + LOOK_SECONDS:
+                view = yield from self._next_view()
+                seen = view.within(self._region("inspection")) if view.time >= arrived else []
+                if onion := steady.add(view.time, [onion for onion in seen if onion.by_gripper]):
+                    best = max(best, onion.area / self._picked.area if self._picked else least)
+                    clear = onion if best >= least else None
+            if clear or not self._moves.is_holding:
+                break
+        if best and self._picked:
+            # Poor showings count too: if every onion now shows this little, that is the new usual.
+            self._showings.append(best)
+        return clear
 
     def _show(self) -> Waiting:
         """Point out each option from above, so that nothing is touched."""

@@ -1,17 +1,17 @@
 """Commands to ros2_control's controllers, as action goals or on their topics."""
 
-import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from rclpy.action import ActionClient
 from rclpy.duration import Duration
 from rclpy.qos import QoSProfile
-from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
+from trajectory_msgs.msg import JointTrajectory
 
 from inquire_ros.cell.motion import SHORTEST_HOLD, Motion, Point
 from inquire_ros.cell.moves import Stop
 from inquire_ros.cell.profile import ArmProfile
+from inquire_ros.nodes.arm_messages import trajectory_message
 from inquire_ros.nodes.runtime import InquireNode
 
 # DDS would deliver a command that a broken network had delayed, however late. It expires instead.
@@ -108,16 +108,16 @@ class ArmDriver:
         self._gripper_topic = topic(gripper.name) if gripper.interface == "trajectory" else None
         self._arm_goals = self._gripper_goals = None
         if arm.interface == "action":
-            self._follow = _action("FollowJointTrajectory")
+            self._follow = action_type("follow_joint_trajectory")
             self._arm_goals = Goals(node, self._follow, f"{arm.name}/follow_joint_trajectory", news)
         if gripper.interface != "trajectory":
-            self._command = _action(gripper.interface.title().replace("_", ""))
+            self._command = action_type(gripper.interface)
             name = f"{gripper.name}/{gripper.action}"
             self._gripper_goals = Goals(node, self._command, name, news)
         self._goals = [goals for goals in (self._arm_goals, self._gripper_goals) if goals]
 
     def move(self, motion: Motion) -> None:
-        trajectory = _trajectory(self._profile.joint_names, motion.points)
+        trajectory = trajectory_message(self._profile.joint_names, motion.points)
         if self._arm_goals:
             self._arm_goals.send(self._follow.Goal(trajectory=trajectory))
         else:
@@ -138,7 +138,7 @@ class ArmDriver:
 
     def hold(self, point: Point, fingers: float | None) -> None:
         def publish() -> None:
-            self._arm_topic.publish(_trajectory(self._profile.joint_names, [point]))
+            self._arm_topic.publish(trajectory_message(self._profile.joint_names, [point]))
 
         if self._arm_goals:
             self._arm_goals.cancel(otherwise=publish)
@@ -174,10 +174,12 @@ class ArmDriver:
     def _move_fingers(self, position: float, seconds: float) -> None:
         assert self._gripper_topic is not None
         point = Point(seconds, (position,), (0.0,))
-        self._gripper_topic.publish(_trajectory([self._profile.gripper.joint], [point]))
+        self._gripper_topic.publish(trajectory_message([self._profile.gripper.joint], [point]))
 
 
-def _action(name: str) -> Any:
+def action_type(interface: str) -> Any:
+    """Imported when needed, so that an arm on topics runs without control_msgs."""
+    name = interface.title().replace("_", "")
     try:
         import control_msgs.action
 
@@ -187,18 +189,3 @@ def _action(name: str) -> Any:
             f"This arm's profile needs {name} from control_msgs: install "
             "ros-$ROS_DISTRO-control-msgs, or choose another interface in the profile."
         ) from None
-
-
-def _trajectory(names: Sequence[str], points: Sequence[Point]) -> JointTrajectory:
-    """The stamp stays zero, which means now, so that the two machines' clocks need not agree."""
-    return JointTrajectory(
-        joint_names=list(names),
-        points=[
-            JointTrajectoryPoint(
-                positions=array.array("d", point.positions),
-                velocities=array.array("d", point.velocities),
-                time_from_start=Duration(nanoseconds=round(point.time * 1e9)).to_msg(),
-            )
-            for point in points
-        ],
-    )
