@@ -157,6 +157,8 @@ class CellNode(InquireNode):
     def _send_frame(self) -> None:
         world, tally = self._world, self._world.tally
         arm, gripper = world.arm, world.gripper
+        # The frame goes first, because a transport with a small buffer drops what precedes it.
+        self._images.publish(self._image)
         self._sim_clock.publish(Clock(clock=self._header.stamp))
         self._joint_states.publish(
             JointState(
@@ -166,7 +168,6 @@ class CellNode(InquireNode):
                 velocity=doubles([*arm.velocities, *gripper.velocities]),
             )
         )
-        self._images.publish(self._image)
         self._status.publish(
             msg.CellStatus(
                 header=self._header,
