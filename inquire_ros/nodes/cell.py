@@ -11,11 +11,12 @@ from std_msgs.msg import Header, String
 from trajectory_msgs.msg import JointTrajectory
 
 from inquire_ros import msg, srv
-from inquire_ros.cell.simulation.controller import Command, Controller, Knot
+from inquire_ros.cell.simulation.controller import Controller
 from inquire_ros.cell.simulation.expert import RULES
 from inquire_ros.cell.simulation.layout import HEIGHT, LOOKS, WIDTH, regions
 from inquire_ros.cell.simulation.world import FPS, World
-from inquire_ros.nodes.messages import doubles, seconds, stamp_of
+from inquire_ros.nodes.arm_messages import command_from_message
+from inquire_ros.nodes.messages import doubles, stamp_of
 from inquire_ros.nodes.runtime import DEEP, LATCHED, OK, WARN, Health, InquireNode, run_node
 from inquire_ros.vision.calibration import Calibration, dump_calibration, load_calibration
 
@@ -84,12 +85,7 @@ class CellNode(InquireNode):
         return response
 
     def _take_command(self, controller: Controller, message: JointTrajectory) -> None:
-        knots = [
-            Knot(seconds(p.time_from_start), p.positions, p.velocities, p.accelerations, p.effort)
-            for p in message.points
-        ]
-        command = Command(message.joint_names, knots, seconds(message.header.stamp))
-        controller.submit(command, self._world.time)
+        controller.submit(command_from_message(message), self._world.time)
         self._wake()
 
     def _take_observations(self, message: msg.Observations) -> None:
