@@ -16,11 +16,12 @@ class Channel:
     """Symbols that one detector tells apart, such as the positions of a blue blob."""
 
     symbols: slice
-    # Subject's eta that the detector gives every blob, whatever it looks like. In a stream it
-    # is taken off: over thousands of frames of one bystander it would add up to a false expert.
+    # The subject's eta that the detector gives every blob, whatever it looks like.
     eta_floor: float = 0.0
     # In a stream, data weigh at most this many times the subject's prior.
     trust: float = 1.0
+    # The symbols are places, and the subject is in only one at a time.
+    places: bool = False
 
 
 @dataclass(frozen=True)

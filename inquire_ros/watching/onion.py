@@ -35,12 +35,12 @@ FEATURE_NAMES = ("good_to_conveyor", "good_to_bin", "blemished_to_conveyor", "bl
 
 # B.3.2 gives the subject at least 0.5 of any blue blob and 0.15 of any orange one. The low
 # trust on onions keeps a good one brighter than a blemished one, whatever is watched.
-GRIPPER = Channel(slice(0, BRIGHT), eta_floor=0.5, trust=1.0)
+GRIPPER = Channel(slice(0, BRIGHT), eta_floor=0.5, trust=1.0, places=True)
 ONION = Channel(slice(BRIGHT, ONION_SYMBOLS), eta_floor=0.15, trust=0.2)
 # Mean seconds. The durations are geometric, so steps several times shorter or longer fit too.
 STEP_SECONDS = 1.0
 GLANCE_SECONDS = 0.25
-NEUTRAL_REWARD = 20.0
+NEUTRAL_REWARD = 60.0
 
 
 @cache
@@ -79,7 +79,7 @@ def row_names(state: State) -> tuple[str, str]:
     The look tells quality only at the inspection spot. Over the conveyor and the bin, other
     onions lie next to the gripper too.
     """
-    where = state.place if state.gripped or state == ARRIVED else "between_onions"
+    where = state.place if state.gripped else "picking" if state == ARRIVED else "between_onions"
     return where, state.quality if state.place == "inspection" else "unknown"
 
 

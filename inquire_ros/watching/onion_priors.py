@@ -10,7 +10,7 @@ from inquire_ros.watching.observations import GRID_COLUMNS, GRID_ROWS
 Regions = Mapping[str, Sequence[float]]
 
 PLACES = ("conveyor", "inspection", "bin")
-POSITION_ROWS = (*PLACES, "between_onions")
+POSITION_ROWS = ("picking", *PLACES, "between_onions")
 # Bright, then dark. A blemish can face away, or a sound onion lie next to a blemished one.
 LOOKS = {"good": (0.95, 0.05), "blemished": (0.3, 0.7), "unknown": (0.6, 0.4)}
 # B.4 scales each alpha to this sum.
@@ -72,10 +72,13 @@ def _position_rows(regions: Regions) -> dict[str, Array]:
     def route(start: str, end: str) -> Array:
         return _cells(np.linspace(centres[start], centres[end], 11)[2:-2], ROUTE_BLUR)
 
+    # The empty gripper goes anywhere, and its way back from the bin often crosses the inspection
+    # spot. Only a visit to the conveyor itself starts a new onion.
+    anywhere = np.full(GRID_COLUMNS * GRID_ROWS, 1 / (GRID_COLUMNS * GRID_ROWS))
+    rows["between_onions"] = (route("bin", "conveyor") + anywhere + rows["inspection"]) / 3
+    rows["picking"] = rows["conveyor"]
     for place in ("conveyor", "bin"):
         rows[place] = (1 - ROUTE_SHARE) * rows[place] + ROUTE_SHARE * route("inspection", place)
-    anywhere = np.full(GRID_COLUMNS * GRID_ROWS, 1 / (GRID_COLUMNS * GRID_ROWS))
-    rows["between_onions"] = (route("bin", "conveyor") + anywhere) / 2
     return rows
 
 

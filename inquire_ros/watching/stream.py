@@ -5,11 +5,12 @@ absent. Each step shows in many frames, so the smoother does without the learned
 could otherwise confirm itself on an empty scene.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from inquire_ros.watching.clutter import discount_clutter
 from inquire_ros.watching.emissions import (
     Emissions,
     dirichlet_mean,
@@ -19,14 +20,14 @@ from inquire_ros.watching.emissions import (
 from inquire_ros.watching.mdp import Array
 from inquire_ros.watching.model import Model, Pace
 from inquire_ros.watching.planning import soft_log_policy
-from inquire_ros.watching.sightings import Sightings, pack
+from inquire_ros.watching.sightings import pack
 from inquire_ros.watching.smoother import Chain, smooth
 from inquire_ros.watching.ticks import TICK, Ticks
 
 ROUNDS = 3
 # Chances in one tick that the subject leaves, and that an absent one appears.
-LEAVE = 1e-4
-APPEAR = 1e-2
+LEAVE = 1e-6
+APPEAR = 1e-3
 # A step is counted once its posterior rises above SURE, and is over once it falls below OVER.
 SURE = 0.85
 OVER = 0.3
@@ -69,12 +70,12 @@ def build_phases(model: Model, pace: Pace) -> Phases:
 
 def smooth_stream(model: Model, phases: Phases, ticks: Ticks, sources: int) -> tuple[Array, Array]:
     """The posterior (T, H) of each phase, and the symbols (H, K) that the subject emitted in it."""
-    seen = _without_floor(model, pack(ticks.frames, sources))
+    seen = discount_clutter(model, pack(ticks.frames, sources))
     chain = Chain(phases.transition, phases.start, np.array(ticks.restarts))
     alpha = model.alpha[phases.states, phases.actions]
     others = model.confounder_prior(seen.confounders)
     weights = np.asarray(seen.weights.sum(axis=0)).ravel()
-    absent = _background(model, seen.symbols, weights * seen.eta[:, 0])
+    absent = dirichlet_mean(np.ones(model.n_symbols), model.channels)
     subject = dirichlet_mean(alpha, model.channels)
     confounders = others + np.array(
         [np.bincount(seen.symbols, weights * eta, model.n_symbols) for eta in seen.eta.T[1:]]
@@ -98,22 +99,6 @@ def sure_steps(posterior: Array) -> NDArray[np.bool_]:
         for condition in (posterior > SURE, posterior < OVER)
     )
     return np.diff((last_sure > last_over).astype(np.int8), axis=0, prepend=0) > 0
-
-
-def _without_floor(model: Model, seen: Sightings) -> Sightings:
-    floors = np.zeros(model.n_symbols)
-    for channel in model.channels:
-        floors[channel.symbols] = channel.eta_floor
-    eta = seen.eta.copy()
-    eta[:, 0] = np.maximum(eta[:, 0] - floors[seen.symbols], 0)
-    return replace(seen, eta=eta / eta.sum(axis=1, keepdims=True))
-
-
-def _background(model: Model, symbols: NDArray[np.intp], weights: Array) -> Array:
-    """What passes for the subject while it is absent: half the usual symbols, half any."""
-    counts: Array = np.bincount(symbols, weights, model.n_symbols).astype(float)
-    usual = dirichlet_mean(counts + 1, model.channels)
-    return (usual + dirichlet_mean(np.ones(model.n_symbols), model.channels)) / 2
 
 
 def _anchored_mean(model: Model, alpha: Array, symbols: Array) -> Array:
