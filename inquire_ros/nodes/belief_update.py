@@ -1,10 +1,12 @@
 """Holds the one belief: takes answers and observations, keeps the journal, publishes the result."""
 
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from std_msgs.msg import String
 
 from inquire_ros import msg, srv
@@ -43,7 +45,7 @@ from inquire_ros.vision.calibration import (
 from inquire_ros.watching.gridworld import gridworld_model
 from inquire_ros.watching.observations import ObservedFrame
 from inquire_ros.watching.onion import onion_model
-from inquire_ros.watching.summary import read_summary
+from inquire_ros.watching.summary import Summary, read_summary
 
 _CODES = (
     (UnknownQuery, msg.Status.UNKNOWN_QUERY),
@@ -89,17 +91,16 @@ class BeliefUpdate(InquireNode):
         self._queries = self.create_publisher(msg.Query, "query", LATCHED)
         self._feedback = self.create_publisher(msg.Feedback, "feedback", DEEP)
         self._windows = self.create_publisher(msg.Watching, "watching", LATCHED)
-        # The posterior is updated after the reply has left, so that no one waits for it twice.
-        self._changed = self.create_guard_condition(self._publish_belief)
-        self._refitter = Refitter(
-            self._ledger.watched, period_s, self._changed.trigger, self.finish
-        )
+        self._changed = threading.Event()
+        self._refitter = Refitter(self._ledger.watched, period_s, self._changed.set, self.finish)
         if self._task.name == "gridworld":
             self._refitter.model = gridworld_model()
         elif calibrated:
             self._calibrate(calibrated)
         self._set_watching(watching and self._can_watch)
-        self._publish_belief()
+        # The posterior is updated outside the callbacks, so that no reply waits for it.
+        self._publisher = threading.Thread(target=self._publish_beliefs, daemon=True)
+        self._publisher.start()
 
         if self._can_watch:
             self.create_subscription(msg.Observations, "observations", self._take_frame, DEEP)
@@ -161,11 +162,11 @@ class BeliefUpdate(InquireNode):
             self._storage_trouble = ""
             request.feedback.header.stamp = self.get_clock().now().to_msg()
             self._feedback.publish(request.feedback)
-            self._changed.trigger()
+            self._changed.set()
 
     def _undo(self, request: Any, response: Any) -> None:
         response.revision = self._ledger.undo(request.query_id)
-        self._changed.trigger()
+        self._changed.set()
 
     def _switch_watching(self, request: Any, _response: Any) -> None:
         if request.active and not self._can_watch:
@@ -184,7 +185,7 @@ class BeliefUpdate(InquireNode):
         # The frames up to the last one seen belong to the state before.
         window.header.stamp = messages.stamp_of(self._last_stamp and self._last_stamp + 1e-6)
         self._windows.publish(window)
-        self._changed.trigger()
+        self._changed.set()
 
     def _take_sorter(self, status: msg.SorterStatus) -> None:
         self._robot_working_until = time.monotonic() + _SORTER_SILENCE_S if status.enabled else 0.0
@@ -219,7 +220,7 @@ class BeliefUpdate(InquireNode):
         if refit is None or refit is self._refit:
             return
         try:
-            if refit.summary is not None:
+            if refit.summary is not None and _is_news(refit.summary, self._ledger.watched):
                 self._ledger.set_watched(refit.summary)
         except OSError as error:
             # Each refit holds all before it, so the next one to be written makes this one good.
@@ -232,9 +233,18 @@ class BeliefUpdate(InquireNode):
         self._storage_trouble = f"The journal {self._journal} cannot be written: {describe(error)}"
         self.get_logger().error(self._storage_trouble, throttle_duration_sec=10)
 
-    def _publish_belief(self) -> None:
-        self._store_refit()
+    def _publish_beliefs(self) -> None:
+        try:
+            while self._changed.wait() and not self.finished.is_set():
+                self._changed.clear()
+                self._store_refit()
+                self._beliefs.publish(self._belief_message())
+        except Exception as error:
+            self.finish(error)
+
+    def _belief_message(self) -> msg.Belief:
         belief = self._ledger.belief
+        answers = self._ledger.answers
         rule = rule_summary(belief, self._task.feature_names, self._contexts)
         message = messages.belief_to_message(belief)
         message.header.stamp = self.get_clock().now().to_msg()
@@ -246,11 +256,11 @@ class BeliefUpdate(InquireNode):
         )
         message.settled = rule["settled"]
         message.unknown = rule["unknown"]
-        message.passes = sum(told.answer is None for told in self._ledger.answers)
-        message.answers = len(self._ledger.answers) - message.passes
+        message.passes = sum(told.answer is None for told in answers)
+        message.answers = len(answers) - message.passes
         message.watching = self._watching
         message.watched_until = messages.stamp_of(self._refit.until if self._refit else 0.0)
-        self._beliefs.publish(message)
+        return message
 
     def health(self) -> Health:
         refitter = self._refitter
@@ -271,9 +281,18 @@ class BeliefUpdate(InquireNode):
         return Health(OK, "Watching" if self._watching else "Ready", values)
 
     def close(self) -> None:
-        self._refitter.close(patience_s=1.5)
+        self._changed.set()
+        self._refitter.close(patience_s=1.0)
+        self._publisher.join(1.0)
         self._store_refit()
         self._ledger.close()
+
+
+def _is_news(summary: Summary, stored: Any) -> bool:
+    """Hours of an empty scene add nothing to the journal, and cost no update of the belief."""
+    return (
+        not np.array_equal(summary.counts, stored.counts) if stored else bool(summary.counts.any())
+    )
 
 
 def main() -> None:

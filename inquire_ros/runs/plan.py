@@ -61,6 +61,8 @@ def planned(scenario: str, texts: Mapping[str, str], json: bool = False) -> Iter
                 "journal": journal or f"{scratch}/journal.jsonl",
             },
             "query_generator": {"seed": given.seed},
+            # A restarted console finds its port and token here, so an open page keeps working.
+            "console": {"address_file": f"{scratch}/console.json"},
             "conductor": {
                 "task": cast.task,
                 "seed": given.seed,

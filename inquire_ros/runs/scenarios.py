@@ -116,6 +116,13 @@ def _gridworld(given: SimpleNamespace) -> Cast:
 
 
 def _teach(given: SimpleNamespace) -> Cast:
+    from inquire_ros.tasks.catalog import load_task
+
+    # Checked here, because every node would refuse a wrong task with a message of its own.
+    if given.task != "external":
+        load_task(given.task)
+    elif given.teacher != "person":
+        raise ValueError("An external task needs a person as its teacher.")
     nodes: dict[str, dict[str, Any]] = {
         "belief_update": {"features": given.features, "watching": False},
         "query_generator": {},
