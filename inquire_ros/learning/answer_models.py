@@ -52,9 +52,11 @@ TRAIT_NAMES = (*LAPSE.names, *(name for trait in TRAITS.values() for name in tra
 CORRECTION_RATIONALITY = 30.0
 # A nudge ends about as near to what was shown as this share of the candidates.
 NUDGE_REACH = 0.05
+# A teacher gives up on finding better tries when they are rarer than this.
+RAREST_BETTER = 0.15
 
 
-def with_lapses(intended: Array, at_random: float, lapse: Array) -> Array:
+def with_lapses(intended: Array, at_random: float, lapse: Array | float) -> Array:
     """Mix the chance of an answer when meant with its chance when given at random."""
     return (1 - lapse) * intended + lapse * at_random
 
@@ -71,3 +73,8 @@ def chance_of_rank(better: Array, count: Array | float, draws: Array) -> Array:
     """
     log_miss = np.log(np.maximum(count / (count + draws), 1e-9))
     return np.exp(better * log_miss) * (np.expm1(log_miss) / np.expm1((count + 1) * log_miss))
+
+
+def draws_among_better(draws: Array, share_better: Array) -> Array:
+    """A correction's tries all beat what was shown, so they are worth more tries made freely."""
+    return draws / np.maximum(share_better, RAREST_BETTER)

@@ -12,7 +12,7 @@ from inquire_ros.learning.scaling import standard_scores, standardise
 _CLOSE_RIVALS = 128
 _OTHER_RIVALS = 32
 _PROBES = 192
-_WIDTH = 0.15
+_WIDTH = 0.03
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def _pick_rivals(own: Array, others: Array, rows: Array, root: Array) -> Rivals:
     # Ranks are counted softly, over a width that suits how thinly the best candidates are spread.
     top = -np.sort(-scores, axis=1)
     tail = top[:, : min(3, len(others))].mean(axis=1) - top[:, min(30, len(others))]
-    width = np.clip(_WIDTH * (plausible @ tail) / plausible.sum(), 0.02, 0.25)
+    width = np.clip(_WIDTH * (plausible @ tail) / plausible.sum(), 0.002, 0.25)
 
     order = np.argsort(-(plausible @ beats), kind="stable")
     stands_for = np.ones(min(len(order), _CLOSE_RIVALS + _OTHER_RIVALS), dtype=np.float32)

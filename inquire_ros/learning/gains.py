@@ -1,6 +1,6 @@
 """The gain (Eq. 29) of each kind of question in one context, and the best question of each."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ from inquire_ros.learning.answer_models import (
     CORRECTION_RATIONALITY,
     chance_good,
     chance_of_rank,
+    draws_among_better,
     with_lapses,
 )
 from inquire_ros.learning.belief import Belief
@@ -18,13 +19,16 @@ from inquire_ros.learning.queries import Array
 from inquire_ros.learning.scaling import measure_scale, relative, standard_scores, standardise, unit
 
 SAMPLES = 128
-_NEIGHBOURS = 4
-_NEIGHBOUR_POOL = 256
-_CORRECTIONS_TRIED = 12
+_NUDGES = 64
+_CORRECTIONS_TRIED = 3
 
 
 class Gains:
-    """Scores questions about some candidates on the first SAMPLES particles of a belief."""
+    """Scores questions about some candidates on the first SAMPLES particles of a belief.
+
+    The teacher's traits are averaged out of each answer's chance wherever they would show in it,
+    so that a question earns nothing for what it reveals about the teacher alone.
+    """
 
     def __init__(self, belief: Belief, features: Array) -> None:
         self._belief = belief
@@ -33,95 +37,109 @@ class Gains:
             directions = unit(directions * relative(scale))
         else:
             scale = measure_scale([features])
-        self._rows = standardise(features, features, scale if len(scale) else np.ones(1))
-        self.scores = standard_scores(directions, self._rows)
-        self._lapse = self._trait("lapse")
+        rows = standardise(features, features, scale if len(scale) else np.ones(1))
+        self.scores = standard_scores(directions, rows)
+        self._count = len(features)
+        self._rivals = max(self._count - 1, 1)
+        self._lapse = float(belief.trait("lapse").mean())
 
     def best(self, kind: str, barred: Collection[tuple[int, ...]] = ()) -> tuple[list[int], float]:
         """The options of the best question of this kind and its gain, -inf if there is none."""
         if kind == "demonstration":
             return [], -np.inf if () in barred else self.demonstration()
         if kind == "preference":
-            if len(self._rows) < 2:
+            if self._count < 2:
                 return [], -np.inf
-            *options, gain = best_pair(self._logits, self._lapse[:, 0], barred=barred)
-            return [int(option) for option in options], gain
-        allowed = np.setdiff1d(np.arange(len(self._rows)), [options[0] for options in barred])
+            first, second, gain = best_pair(self._logits, self._lapse, barred=barred)
+            return [first, second], gain
+        allowed = np.setdiff1d(np.arange(self._count), [options[0] for options in barred])
         if not len(allowed):
             return [], -np.inf
         if kind == "binary":
             gains = self.binary()[allowed]
         else:
-            allowed = allowed[np.argsort(-self._promise()[allowed], kind="stable")]
-            allowed = allowed[:_CORRECTIONS_TRIED]
+            allowed = self._promising(allowed)
             gains = self.correction(allowed)
         return [int(allowed[gains.argmax()])], float(gains.max())
 
+    def exhaustive_best(self, kind: str) -> float:
+        """The most that any question of this kind gains. It is slow, and there to check `best`."""
+        if kind == "preference":
+            return best_pair(self._logits, self._lapse, exhaustive=True)[2]
+        if kind == "correction":
+            return float(self.correction(np.arange(self._count)).max())
+        return self.best(kind)[1]
+
     def demonstration(self) -> float:
         """The gain of asking for a demonstration."""
-        count = len(self._rows)
-        draws = self._trait("demonstration_draws")
-        chances = chance_of_rank(self._ranks, np.float32(max(count - 1, 1)), draws)
-        return float(information_gain(self._over_answers(chances, self._lapse)))
-
-    def preference(self, first: Array, second: Array) -> Array:
-        """The gain of each given pair."""
-        return pair_gains(self._logits, first, second, self._lapse[:, 0])
+        ranks = np.arange(self._count, dtype=np.float32)
+        by_rank = np.zeros_like(ranks)
+        for share, (draws,) in self._levels("demonstration_draws"):
+            by_rank += share * chance_of_rank(ranks, self._rivals, draws)
+        return self._choice_gain(by_rank[self._ranks])
 
     def binary(self) -> Array:
         """The gain of asking whether each candidate is good."""
-        traits = self._trait("binary_rationality"), self._trait("binary_threshold")
-        return yes_no_gain(with_lapses(chance_good(self.scores, *traits), 0.5, self._lapse))
+        good = np.zeros_like(self.scores)
+        for share, traits in self._levels("binary_rationality", "binary_threshold"):
+            good += share * chance_good(self.scores, *traits)
+        return yes_no_gain(with_lapses(good, 0.5, self._lapse))
 
     def correction(self, shown: Array) -> Array:
         """The gain of asking for each given candidate to be corrected.
 
-        An answer shows whether the teacher nudged or searched, so each way is scored apart.
+        An answer shows whether the teacher nudged or searched, so each way is scored apart. A
+        search that finds nothing better is a pass, which teaches nothing.
         """
-        searches = self._trait("correction_draws")[:, 0] > 0
-        gains = (1 - searches.mean()) * self._nudge_gains(shown)
-        if searches.any():
-            ranks, lapse = self._ranks[searches], self._lapse[searches]
-            draws = self._trait("correction_draws")[searches]
-            for at, row in enumerate(shown):
-                above = ranks[:, [row]]
-                chances = chance_of_rank(ranks, above, draws) * (ranks <= above)
-                gains[at] += searches.mean() * information_gain(self._over_answers(chances, lapse))
+        nudges = np.mean(self._belief.trait("correction_draws") == 0)
+        gains = np.full(len(shown), nudges * self._nudge_gain())
+        ranks = self._ranks.astype(np.float32)
+        for share, draws, found in self._searches(shown):
+            for at in range(len(shown)):
+                chances = chance_of_rank(ranks, self._rivals, draws[:, [at]])
+                gains[at] += share * found[at] * self._choice_gain(chances)
         return gains
 
-    def _nudge_gains(self, shown: Array) -> Array:
-        """A nudge heads toward or away from a near candidate, whichever is better."""
-        pool = self._rows[:: -(-len(self._rows) // _NEIGHBOUR_POOL)]
-        own = self._rows[shown]
-        apart = np.square(pool).sum(axis=1) - 2 * own @ pool.T + np.square(own).sum(axis=1)[:, None]
-        nearest = np.argsort(np.where(apart > 1e-4, apart, np.inf), axis=1, kind="stable")
-        nearest = nearest[:, : min(_NEIGHBOURS, max(len(pool) - 1, 1))]
-        partners = nearest * -(-len(self._rows) // _NEIGHBOUR_POOL)
-        logits = np.float32(CORRECTION_RATIONALITY) * self.scores
-        gains = pair_gains(
-            logits, shown.repeat(nearest.shape[1]), partners.ravel(), self._lapse[:, 0]
-        )
-        return gains.reshape(nearest.shape).mean(axis=1)
+    def _searches(self, shown: Array) -> Iterator[tuple[float, Array, Array]]:
+        """For each way to search: its chance, its worth in draws, and its chance of success."""
+        above = self._ranks[:, shown].astype(np.float32)
+        for share, (tries,) in self._levels("correction_draws"):
+            if tries:
+                draws = draws_among_better(tries, above / self._rivals)
+                misses = np.exp(above * np.log(self._rivals / (self._rivals + draws)))
+                yield share, draws, 1 - misses.mean(axis=0)
 
-    def _promise(self) -> Array:
-        return -np.log1p(self._ranks).mean(axis=0)
+    def _promising(self, shown: Array) -> Array:
+        """Those worth scoring in full: sure to be improved on, but only by very good tries."""
+        promise = 1e-4 * self.scores[:, shown].mean(axis=0)
+        for share, draws, found in self._searches(shown):
+            promise += share * found * np.log(draws).mean(axis=0)
+        return shown[np.argsort(-promise, kind="stable")[:_CORRECTIONS_TRIED]]
 
-    @staticmethod
-    def _over_answers(chances: Array, lapse: Array) -> Array:
-        chances = chances / chances.sum(axis=1, keepdims=True)
-        return with_lapses(chances, 1 / chances.shape[1], lapse)
+    def _nudge_gain(self) -> float:
+        """A nudge tells about half as much as a preference between candidates taken at random."""
+        first = np.arange(min(self._count, _NUDGES))
+        logits = self.scores[:, first] * CORRECTION_RATIONALITY
+        return float(pair_gains(logits, first, np.roll(first, 1), self._lapse).mean()) / 2
 
-    def _trait(self, name: str) -> Array:
-        return self._belief.trait(name)[:SAMPLES, None].astype(np.float32)
+    def _choice_gain(self, chances: Array) -> float:
+        return float(information_gain(with_lapses(chances, 1 / self._count, self._lapse)))
+
+    def _levels(self, *names: str) -> Iterator[tuple[float, Array]]:
+        """The share of the belief held by each combination of these traits, and the traits."""
+        traits = np.column_stack([self._belief.trait(name) for name in names]).astype(np.float32)
+        levels, counts = np.unique(traits, axis=0, return_counts=True)
+        return zip((counts / len(traits)).tolist(), levels, strict=True)
 
     @cached_property
     def _logits(self) -> Array:
-        return self._trait("preference_rationality") * self.scores
+        rationality = self._belief.trait("preference_rationality")[:SAMPLES, None]
+        return rationality.astype(np.float32) * self.scores
 
     @cached_property
     def _ranks(self) -> Array:
-        """How many candidates each sample puts above each one."""
-        order = np.argsort(-self.scores, axis=1)
-        ranks = np.empty_like(self.scores)
-        np.put_along_axis(ranks, order, np.arange(order.shape[1], dtype=np.float32), axis=1)
+        """How many candidates each sample puts above each one. All samples break ties alike."""
+        order = np.argsort(1e-13 * np.arange(self._count) - self.scores, axis=1)
+        ranks = np.empty_like(order)
+        np.put_along_axis(ranks, order, np.arange(self._count), axis=1)
         return ranks

@@ -70,7 +70,7 @@ class _Reader:
     """Turns a file's records into events."""
 
     def __init__(self, file: BinaryIO, path: Path) -> None:
-        self.size = 0
+        self.size = self.told = 0
         self.watched_sizes: list[int] = []
         self.candidates: dict[str, tuple[Array, tuple[str, ...]]] = {}
         self._queries: dict[str, Query] = {}
@@ -96,6 +96,9 @@ class _Reader:
             rows = np.frombuffer(base64.b64decode(record["features"]), "<f8")
             self.candidates[record["id"]] = rows.reshape(-1, n_features), tuple(record["labels"])
             return None
+        if record["told"] != self.told:
+            raise ValueError("a line is missing or repeated")
+        self.told += what in ("answer", "undo")
         revision, time = int(record["revision"]), record["time"]
         if what == "watched":
             return Event(what, revision, watched=dict(record["watched"]), time=time)
@@ -134,6 +137,7 @@ class Journal:
             self.close()
             raise
         self._found, self._sound_size = reader.contents, reader.size
+        self._told = reader.told
         self._stored = set(reader.candidates)
         self._watched_sizes = reader.watched_sizes
 
@@ -160,6 +164,7 @@ class Journal:
     def append(self, event: Event) -> None:
         """Returns once the event is on disk."""
         record: Record = {"type": event.type, "revision": event.revision, "time": event.time}
+        record["told"] = self._told
         query = event.query
         if query is None:
             record["watched"] = event.watched
@@ -175,6 +180,7 @@ class Journal:
                 record["answer"] = np.asarray(event.answer).tolist()
         line = encode(record)
         self._file.append(line)
+        self._told += event.type in ("answer", "undo")
         if query is None:
             self._watched_sizes.append(len(line))
             if sum(self._watched_sizes[:-1]) > max(_STALE_BYTES, self._file.size // 2):

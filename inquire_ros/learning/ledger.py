@@ -22,6 +22,7 @@ from inquire_ros.learning.queries import (
     check_answer,
     check_query,
     check_seed,
+    check_strings,
     is_whole,
 )
 from inquire_ros.learning.scaling import check_scale
@@ -263,9 +264,9 @@ def _check_header(
 ) -> JournalContents:
     if not is_whole(n_features) or not 1 <= n_features <= MAX_FEATURES:
         raise ValueError(f"There must be from 1 to {MAX_FEATURES} features, not {n_features!r}.")
-    names = tuple(feature_names)
-    if not all(isinstance(text, str) for text in (task, *names)):
-        raise ValueError("The task and the feature names must be strings.")
+    names = check_strings(feature_names, "The feature names")
+    if not isinstance(task, str):
+        raise ValueError(f"The task's name must be a string, not {task!r}.")
     if names and not len(names) == len(set(names)) == n_features:
         raise ValueError(f"There must be {n_features} different feature names, not {list(names)}.")
     scale = check_scale(scale, n_features)

@@ -14,6 +14,7 @@ from inquire_ros.learning.answer_models import (
     TRAITS,
     chance_good,
     chance_of_rank,
+    draws_among_better,
     with_lapses,
 )
 from inquire_ros.learning.boltzmann import logistic
@@ -109,11 +110,10 @@ class Likelihood:
         if kind == "demonstration":
             return (counts + 1) * chance_of_rank(better[:, None], counts, levels)
 
-        # A correction's tries all beat what was shown, so fewer candidates compete with it. Their
-        # share is taken from the normal curve.
+        # The share of candidates that beat what was shown is read off the normal curve.
         shown = np.stack([clue.shown for clue in clues if clue.shown is not None])
-        share = np.maximum(logistic(-1.7 * shown @ columns / spreads), 0.01)[:, None]
-        searched = (counts + 1) * chance_of_rank(better[:, None], counts, levels[1:] / share)
+        draws = draws_among_better(levels[1:], logistic(-1.7 * shown @ columns / spreads)[:, None])
+        searched = (counts + 1) * chance_of_rank(better[:, None], counts, draws)
         odds = np.array([clue.nudge_odds for clue in clues], dtype=np.float32)[:, None, None]
         nudged = np.broadcast_to(2 * odds, scores.shape)
         improved = logistic(CORRECTION_RATIONALITY * scores)

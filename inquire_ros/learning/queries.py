@@ -1,7 +1,7 @@
 """Questions and answers, and the checks that everything from outside must pass."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, TypeAlias
@@ -97,29 +97,36 @@ def check_contexts(contexts: Mapping[str, Any], n_features: int) -> dict[str, Ar
     return {name: check_features(rows, n_features, name) for name, rows in contexts.items()}
 
 
+def check_strings(texts: Sequence[str], what: str) -> tuple[str, ...]:
+    """Several strings, and not the letters of one."""
+    listed = isinstance(texts, Collection) and not isinstance(texts, str)
+    if not listed or not all(isinstance(text, str) for text in texts):
+        raise ValueError(f"{what} must be a list of strings.")
+    return tuple(texts)
+
+
 def check_labels(labels: Sequence[str], count: int) -> tuple[str, ...]:
     """No labels, or one for each of `count` candidates."""
-    if isinstance(labels, str) or not all(isinstance(label, str) for label in labels):
-        raise ValueError("Labels must be a sequence of strings.")
+    labels = check_strings(labels, "Labels")
     if len(labels) not in (0, count):
         raise ValueError(f"There are {len(labels)} labels for {count} candidates.")
-    return tuple(labels)
+    return labels
 
 
 def check_kinds(kinds: Sequence[str] | None) -> tuple[str, ...]:
     """The kinds allowed, in the order of KINDS. None allows all."""
     if kinds is None:
         return KINDS
-    if isinstance(kinds, str) or not hasattr(kinds, "__len__") or not len(kinds):
+    if not check_strings(kinds, "Kinds"):
         raise ValueError(f"Kinds must be a list of one or more of {', '.join(KINDS)}.")
     for kind in kinds:
-        if not isinstance(kind, str) or kind not in KINDS:
+        if kind not in KINDS:
             raise ValueError(f"Unknown kind {kind!r}; choose from {', '.join(KINDS)}.")
     return tuple(kind for kind in KINDS if kind in kinds)
 
 
 def check_costs(costs: Mapping[str, float] | None, kinds: Sequence[str]) -> dict[str, float]:
-    """The cost of each kind allowed. Only their ratios matter."""
+    """The cost of each kind allowed. Only their ratios matter; one left out costs 1."""
     if costs is not None and not isinstance(costs, Mapping):
         raise ValueError("Costs must map kinds of question to positive numbers.")
     if not costs:
@@ -128,9 +135,7 @@ def check_costs(costs: Mapping[str, float] | None, kinds: Sequence[str]) -> dict
     for kind, cost in costs.items():
         if isinstance(cost, bool) or not isinstance(cost, Real) or not 0 < float(cost) < math.inf:
             raise ValueError(f"The cost of {kind} must be a positive number, not {cost!r}.")
-    if missing := [kind for kind in kinds if kind not in costs]:
-        raise ValueError(f"There is no cost for {', '.join(missing)}; give one for every kind.")
-    return {kind: float(costs[kind]) for kind in kinds}
+    return {kind: float(costs.get(kind, 1.0)) for kind in kinds}
 
 
 def check_seed(seed: int) -> int:
