@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from inquire_ros.cli.output import note, print_json, track
 
@@ -46,13 +46,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     examples = parser.add_argument_group(
         "examples", "Whole camera frames, or folders of them. @X,Y points at the thing."
     )
-    several = {"nargs": "+", "action": "extend", "default": []}
+    several: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
     for name, thing in _EXAMPLES.items():
         examples.add_argument(f"--{name}", metavar="IMAGE[@X,Y]", help=f"shows {thing}", **several)
     parser.add_argument(
         "--control",
         metavar="RUN",
-        help="recordings or observation logs of sorting with no one else about, to learn alpha from",
+        help="recordings or logs of sorting with no one else about, to learn alpha from",
         **several,
     )
 

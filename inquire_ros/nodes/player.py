@@ -24,6 +24,8 @@ from inquire_ros.vision.sources import open_source
 _RESEND_S = 3.0
 _PATIENCE_S = 60.0
 _LONGEST_PAUSE_S = 1.0
+# Once we see perception, it may still be finding the nodes that listen to it.
+_DISCOVERY_S = 0.5
 _POLL_S = 0.05
 
 
@@ -61,9 +63,10 @@ class Player(InquireNode):
         self.create_publisher(String, "calibration", LATCHED).publish(
             String(data=dump_calibration(calibration))
         )
-        self._awaited: Any = None
+        self._awaited = messages.stamp_of(0)
         self._answered = threading.Event()
         self._thread = threading.Thread(target=self._play, daemon=True)
+        self._answers = self.resolve_topic_name("observations")
         self.create_subscription(msg.Observations, "observations", self._take_observations, DEEP)
         self.create_service(srv.StartCell, "sim/start", self._start)
 
@@ -84,13 +87,12 @@ class Player(InquireNode):
         return response
 
     def _take_observations(self, message: msg.Observations) -> None:
-        # perception gives frames that are stamped zero a time of its own.
-        awaited = self._awaited
-        if awaited and (message.header.stamp == awaited or not messages.seconds(awaited)):
+        if message.header.stamp == self._awaited:
             self._answered.set()
 
     def _play(self) -> None:
         try:
+            self._wait_for_perception()
             due, previous = time.monotonic(), None
             for frame in self._frames:
                 if previous is not None and self._rate:
@@ -105,10 +107,18 @@ class Player(InquireNode):
         except Exception as error:
             self.finish(error)
 
+    def _wait_for_perception(self) -> None:
+        deadline = time.monotonic() + _PATIENCE_S
+        while not (self._camera.get_subscription_count() and self.count_publishers(self._answers)):
+            if self.finished.wait(_POLL_S) or time.monotonic() > deadline:
+                raise TimeoutError(f"perception did not start in {_PATIENCE_S:g} s.")
+        self.finished.wait(_DISCOVERY_S)
+
     def _send(self, frame: Frame) -> None:
         assert not isinstance(frame.image, Unreadable)
         message = image_to_message(frame.image)
-        message.header.stamp = self._awaited = messages.stamp_of(frame.stamp)
+        # perception would take a stamp of zero for none at all.
+        message.header.stamp = self._awaited = messages.stamp_of(frame.stamp or 1e-9)
         message.header.frame_id = "camera"
         self._time.publish(Clock(clock=message.header.stamp))
         self._answered.clear()
@@ -117,7 +127,7 @@ class Player(InquireNode):
         while not self.finished.is_set():
             if time.monotonic() > start + _PATIENCE_S:
                 raise TimeoutError(f"perception answered no frame in {_PATIENCE_S:g} s.")
-            if time.monotonic() >= next_send and self._camera.get_subscription_count():
+            if time.monotonic() >= next_send:
                 self._camera.publish(message)
                 next_send, interval = time.monotonic() + interval, 2 * interval
             if self._answered.wait(_POLL_S):

@@ -67,7 +67,7 @@ def parse_calibration(text: str | bytes, name: str = "calibration") -> Calibrati
     try:
         if len(text) > MAX_FILE_BYTES:
             raise ValueError(f"a calibration may hold at most {MAX_FILE_BYTES:,} bytes")
-        return _from_document(yaml.load(text, _UniqueKeyLoader))
+        return _from_document(yaml.load(text, UniqueKeyLoader))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise ValueError(f"{name}: line {line} is not valid YAML: {error.problem}.") from None
@@ -121,7 +121,7 @@ def parse_box(value: Any, key: str) -> Box:
     return left, top, right, bottom
 
 
-class _UniqueKeyLoader(yaml.SafeLoader):
+class UniqueKeyLoader(yaml.SafeLoader):
     """PyYAML would silently keep the last of two equal keys."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:

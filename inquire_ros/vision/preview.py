@@ -38,7 +38,8 @@ def telling_frame(source: Source, calibration: Calibration) -> np.ndarray:
 def draw_preview(frames: Sequence[tuple[str, np.ndarray]], calibration: Calibration) -> np.ndarray:
     """Each named frame with its blobs and the regions. With no frame, the regions alone."""
     blank = np.full((_TILE_HEIGHT, _TILE_WIDTH, 3), 70, np.uint8)
-    tiles = [_tile(*each, calibration) for each in frames[:_MOST_TILES] or [("no frame", blank)]]
+    shown = list(frames[:_MOST_TILES]) or [("no frame", blank)]
+    tiles = [_tile(name, rgb, calibration) for name, rgb in shown]
     across = min(len(tiles), _TILES_A_ROW)
     tiles += [np.zeros_like(blank)] * (-len(tiles) % across)
     return np.vstack([np.hstack(tiles[at : at + across]) for at in range(0, len(tiles), across)])

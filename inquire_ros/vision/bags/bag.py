@@ -2,6 +2,7 @@
 
 import functools
 import re
+import struct
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -62,7 +63,7 @@ class Bag:
             if data.startswith(_ZSTD_MAGIC):
                 data = inflate(data, "zstd")
             return _types(Stores.ROS2_HUMBLE).deserialize_cdr(data, topic.type)
-        except (SerdeError, ValueError) as error:
+        except (SerdeError, ValueError, IndexError, AssertionError, struct.error) as error:
             raise ValueError(f"the message is not a valid {topic.type}") from error
 
 

@@ -1,6 +1,7 @@
 """Reads a ROS 1 bag: by its index if it has one, and from the start if it is cut off."""
 
 import io
+import struct
 from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -12,7 +13,7 @@ from inquire_ros.vision.bags.part import MAX_RECORD_BYTES, Record, Topic, inflat
 
 MAGIC = b"#ROSBAG V2.0\n"
 # rosbags lets its decompressors' and its own look-ups' errors through on a damaged file.
-_DAMAGE = (ReaderError, ValueError, LookupError, RuntimeError, AssertionError, OverflowError)
+_DAMAGE = (ReaderError, ValueError, LookupError, RuntimeError, AssertionError, struct.error)
 
 
 class Ros1File:

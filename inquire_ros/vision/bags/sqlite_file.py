@@ -31,13 +31,17 @@ class SqliteFile:
                 shutil.copyfileobj(packed, unpacked)
         topics = list(self._rows("SELECT id, name, type, serialization_format FROM topics"))
         counts = Counter(key for (key,) in self._rows("SELECT topic_id FROM messages NOT INDEXED"))
-        self._names = {key: name for key, name, _, _ in topics}
-        self.topics = [Topic(name, kind, form, counts[key]) for key, name, kind, form in topics]
+        self._names = {key: str(name) for key, name, _, _ in topics}
+        self.topics = [
+            Topic(str(name), str(kind), str(form), counts[key]) for key, name, kind, form in topics
+        ]
 
     def records(self, topics: Collection[str]) -> Iterator[Record]:
         keys = ",".join(str(key) for key, name in self._names.items() if name in topics)
+        # The index of a cut-off file may point past its end, so the sorting is done here.
         query = (
-            f"SELECT timestamp, id, topic_id FROM messages NOT INDEXED WHERE topic_id IN ({keys})"
+            "SELECT ifnull(timestamp + 0, 0), id, topic_id FROM messages NOT INDEXED "
+            f"WHERE topic_id IN ({keys})"
         )
         with closing(self._connect()) as database:
             for time_ns, row, key in sorted(self._rows(query)):
@@ -54,7 +58,7 @@ class SqliteFile:
         try:
             with closing(self._connect()) as database:
                 yield from database.execute(query)
-        except apsw.Error:
+        except (apsw.Error, UnicodeDecodeError):
             self.damaged = True
 
     def _connect(self) -> apsw.Connection:
