@@ -21,10 +21,10 @@ from inquire_ros.watching.smoother import Chain, log_evidence, smooth
 
 MAX_ROUNDS = 30
 # EM stops when a round gains less than this many nats a step.
-TOLERANCE = 2e-3
+TOLERANCE = 4e-3
 # The chance of a new trajectory at each step of a log that has no episode marks.
 UNMARKED_RESTART = 0.05
-# The reward of a rival expert, who cares for one feature alone.
+# What a feature is worth to a rival subject who cares for it.
 RIVAL_REWARD = 8.0
 # Nats that fitting the weights can gain by chance, and that are therefore not evidence.
 CHANCE_GAIN = 3.0
@@ -137,8 +137,9 @@ def expected_steps(model: Model, seen: Sightings, restarts: Array) -> tuple[Arra
 
 
 def _rivals(mdp: MDP) -> Array:
-    """An aimless subject, then one for each feature."""
-    return np.vstack([np.zeros(mdp.n_features), np.diag(RIVAL_REWARD / feature_ranges(mdp))])
+    """An aimless subject, one who cares for every feature, then one for each feature alone."""
+    keen = RIVAL_REWARD / feature_ranges(mdp)
+    return np.vstack([np.zeros(mdp.n_features), keen, np.diag(keen)])
 
 
 def _evidences(mdp: MDP, log_policies: Array, restarts: Array, log_likelihood: Array) -> Array:
