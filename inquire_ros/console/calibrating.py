@@ -1,10 +1,9 @@
 """From the boxes and marks that a person made to a calibration that is saved and in force."""
 
-import os
+import itertools
 import shutil
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,8 @@ from inquire_ros.vision.calibration import (
     dump_calibration,
     parse_box,
     parse_calibration,
+    save_calibration,
+    with_regions,
 )
 from inquire_ros.vision.fitting import Example, fit_calibration
 
@@ -36,16 +37,15 @@ def calibrate(
     before = parse_calibration(cell.calibration())
     boxes = {name: parse_box(regions.get(name), f"The {name} box") for name in REGION_NAMES}
     fitted = fit_calibration(before, _examples(marks, stills))
-    message = ""
     if boxes != before.regions:
-        fitted = replace(fitted, regions=_rounded(boxes), alpha=None)
-        if before.alpha is not None:
-            message = " The priors from control runs were for the old boxes, and are left out."
-    text = dump_calibration(fitted)
-    parse_calibration(text)
+        fitted = with_regions(fitted, _rounded(boxes))
     target = Path(path).expanduser().resolve() if path else _default_path()
-    backup = _save(target, text)
-    cell.use_calibration(text)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    backup = _back_up(target)
+    save_calibration(fitted, target)
+    cell.use_calibration(dump_calibration(fitted))
+    dropped = before.alpha is not None and fitted.alpha is None
+    message = " The priors from control runs were for the old boxes, and are left out." * dropped
     kept = f" The old one is kept as {backup.name}." if backup else ""
     return f"Saved to {target}, and in use now.{kept}{message}"
 
@@ -77,19 +77,11 @@ def _default_path() -> Path:
     return default_journal_path("", "").with_name("calibration.yaml")
 
 
-def _save(target: Path, text: str) -> Path | None:
-    """Replace the file in one step. Returns the copy of what it held before."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    backup = None
-    if target.exists():
-        stamp = time.strftime("%Y%m%d-%H%M%S")
-        names = (target.with_name(f"{target.name}.{stamp}-{n}.bak") for n in range(1, 1000))
-        backup = next(name for name in names if not name.exists())
-        shutil.copy2(target, backup)
-    draft = target.with_name(f".{target.name}.new")
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(target)
+def _back_up(target: Path) -> Path | None:
+    if not target.exists():
+        return None
+    stamp = time.strftime("%Y%m%d-%H%M%S")
+    names = (target.with_name(f"{target.name}.{stamp}-{n}.bak") for n in itertools.count(1))
+    backup = next(name for name in names if not name.exists())
+    shutil.copy2(target, backup)
     return backup

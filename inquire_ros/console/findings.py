@@ -23,8 +23,9 @@ def findings(knowledge: Knowledge, scene: Scene, settings: Sequence[Setting]) ->
     contexts = {str(i): setting.candidates.features for i, setting in enumerate(settings)}
     unknown = belief.unknown(contexts)
     enough = not unknown if exact else belief.enough(contexts)
-    regret = np.clip(belief.regret(contexts), ENOUGH_REGRET, _BLIND_REGRET)
-    progress = np.log(regret / _BLIND_REGRET) / np.log(ENOUGH_REGRET / _BLIND_REGRET)
+    regrets = [belief.regret({name: rows}) for name, rows in contexts.items()]
+    shrunk = np.log(np.clip(regrets, ENOUGH_REGRET, _BLIND_REGRET) / _BLIND_REGRET)
+    progress = shrunk.mean() / np.log(ENOUGH_REGRET / _BLIND_REGRET)
     guesses = [
         {
             "backdrop": scene.backdrop(setting),
@@ -39,7 +40,7 @@ def findings(knowledge: Knowledge, scene: Scene, settings: Sequence[Setting]) ->
         "progress": 1.0 if enough else min(0.95, float(progress)),
         "scene": scene.name,
         "guesses": guesses,
-        "likes": [] if exact else _likes(knowledge, scene, settings[0]),
+        "likes": [] if exact else _likes(knowledge, scene, settings[-1]),
     }
 
 

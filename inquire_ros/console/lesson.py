@@ -228,7 +228,7 @@ class Lesson:
             await asyncio.sleep(0.05)  # the next question goes out first
             self._rethink.clear()
             fixed = [Setting(0, name, offered) for name, offered in self._fixed.items()]
-            settings = fixed or list(reversed(self._recent))
+            settings = fixed or list(self._recent)
             if self.knowledge:
                 # The same failure of the task's code is reported when a question meets it.
                 with suppress(ValueError):

@@ -1,4 +1,6 @@
 import re
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -148,3 +150,15 @@ def open_tab(browser):
 def address(graph):
     """Gives the address that a console process printed."""
     return lambda process: graph.until(lambda: re.search(r"http://\S+", process.log.read_text()))[0]
+
+
+@pytest.fixture
+def examples(tmp_path, monkeypatch):
+    """Saves the examples of docs/own-task.md under the names that it gives, in the working folder."""
+    page = (Path(__file__).parents[2] / "docs" / "own-task.md").read_text(encoding="utf-8")
+    found = dict(re.findall(r"[Ss]aved? (?:this )?as `(\S+)`.*?```\w+\n(.*?)```", page, re.DOTALL))
+    for name, text in found.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    return found

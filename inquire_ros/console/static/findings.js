@@ -48,6 +48,6 @@ function likes(list) {
   return [
     html("h3", {}, "What it thinks you like"),
     html("ul", { id: "likes", class: "rows" }, rows),
-    html("p", { class: "quiet small" }, "Further right matters more. A wider band means more doubt."),
+    html("p", { class: "quiet small" }, "A dot far from the upright line matters more. A wider band means more doubt."),
   ];
 }

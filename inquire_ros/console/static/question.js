@@ -19,7 +19,9 @@ export function showQuestion(question, features, send) {
   const words = scene.words(world);
   const hadFocus = byId("stage").contains(document.activeElement) || byId("actions").contains(document.activeElement);
   byId("prompt").textContent = words[question.kind];
-  byId("hint").textContent = words[`${question.kind}Hint`] ?? HINTS[question.kind] ?? words.how;
+  byId("hint").replaceChildren(
+    words[`${question.kind}Hint`] ?? HINTS[question.kind] ?? words.how,
+    html("span", { class: "keys" }, " ", !(question.kind in HINTS) && words.keys));
   byId("stage").replaceChildren(stage);
   byId("actions").replaceChildren(...actions);
   byId("pass").firstChild.textContent =
@@ -72,11 +74,12 @@ function preference(question, scene, world, send) {
 }
 
 function binary(question, scene, world, send) {
+  const [bad, good] = scene.words(world).verdicts ?? ["Bad", "Good"];
   return [
     html("div", { class: "single" }, scene.draw(world, question.options[0])),
     [
-      keyed("B", { class: "bad", onclick: () => send({ good: false }) }, "✗ Bad"),
-      keyed("G", { class: "good", onclick: () => send({ good: true }) }, "✓ Good"),
+      keyed("B", { class: "bad", onclick: () => send({ good: false }) }, `✗ ${bad}`),
+      keyed("G", { class: "good", onclick: () => send({ good: true }) }, `✓ ${good}`),
     ],
   ];
 }
@@ -86,7 +89,7 @@ function made(question, scene, world, send) {
   const holder = html("div", { class: "single" });
   const original = question.options[0] ?? null;
   if (scene.pick) {
-    holder.append(scene.pick(world, original, (row) => send({ row })));
+    holder.append(scene.pick(world, original, (row) => send(row === null ? { pass: true } : { row })));
     return [holder, []];
   }
   let trajectory = kept.get("draft")?.id === question.id ? kept.get("draft").trajectory : null;

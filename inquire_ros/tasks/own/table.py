@@ -1,12 +1,13 @@
 """A task from a CSV file: one candidate a row, one feature a column."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from inquire_ros.learning.queries import MAX_CANDIDATES, MAX_FEATURES
+from inquire_ros.learning.queries import MAX_CANDIDATES, MAX_FEATURES, MAX_VALUES
 from inquire_ros.tasks.own.spreadsheet import Row, decimal_mark, parse_number, read_rows
 from inquire_ros.tasks.task import Candidates, Task
 
@@ -57,6 +58,8 @@ def read_table(path: Path) -> TableTask:
         raise ValueError(
             f"{path} needs 1 to {MAX_FEATURES} columns of numbers, but has {len(columns)}."
         )
+    if len(rows) * len(columns) > MAX_VALUES:
+        raise ValueError(f"{path} holds more than the limit of {MAX_VALUES:,} numbers.")
     mark = decimal_mark([cell for cells in columns.values() for cell in cells[:1000]])
     features = np.empty((len(rows), len(columns)))
     for i, (number, _) in enumerate(rows):
@@ -81,7 +84,8 @@ def _is_text(name: str) -> bool:
 
 def _columns(path: Path, header: Row, rows: list[Row]) -> dict[str, list[str]]:
     header_number, names = header
-    if all(name.lstrip("+-").replace(".", "").replace(",", "").isdigit() for name in names if name):
+    numeric = [re.fullmatch(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?", name) for name in names if name]
+    if numeric[-1] and all(numeric[1:]) and not _is_text(names[0]):
         raise ValueError(f"{path}, row {header_number}: the first row must name the columns.")
     for number, cells in rows:
         if any(cells[len(names) :]):

@@ -47,7 +47,8 @@ export function draw(world, { place, guess }) {
 
 export function pick(world, original, choose) {
   const picture = board("The grid");
-  const robot = robotAt(original ? corner(original.place) : MIDDLE);
+  const home = original ? corner(original.place) : MIDDLE;
+  const robot = robotAt(home);
   if (original) picture.append(svg("polyline", { class: "trail was", points: points(walk(original.place)) }));
   picture.append(robot);
   const others = world.places.filter(({ row }) => row !== original?.row);
@@ -57,7 +58,7 @@ export function pick(world, original, choose) {
     under = others.find(({ place }) => corner(place).every((v, i) => Math.abs(v - [cx, cy][i]) < 0.6));
   };
   onDrag(picture, (point) => (follow(point), follow));
-  picture.addEventListener("pointerup", () => under && choose(under.row));
+  picture.addEventListener("pointerup", () => (under ? choose(under.row) : follow(home)));
   const buttons = world.places.map((view, i) =>
     keyed(i + 1, { "data-answer": i, disabled: !others.includes(view) && "", onclick: () => choose(view.row) },
       name(view.place)));

@@ -1,5 +1,5 @@
 // Each scene exports words(world) and draw(world, view), and one way for a person to act:
-//   pick(world, original, choose)                    choose one of the candidates, or
+//   pick(world, original, choose)                    choose a candidate's row (null passes), or
 //   edit(world, original, draft, change, preview)    make a trajectory.
 // `original` is the robot's attempt in a correction, and null in a demonstration.
 

@@ -7,7 +7,7 @@ const STEPS_A_SECOND = 50;
 // Each is (main, side) throttle. The side engines act beyond 0.5, and the main engine above 0.
 const PAD = [
   { sign: "↖", name: "Thrust, lean left", control: [0.5, -0.6] },
-  { sign: "↑", name: "Thrust", control: [1, 0] },
+  { sign: "↑", name: "Thrust", control: [0.5, 0] },
   { sign: "↗", name: "Thrust, lean right", control: [0.5, 0.6] },
   { sign: "←", name: "Lean left", control: [-1, -0.6] },
   { sign: "↓", name: "Fall", control: [-1, 0] },
@@ -20,18 +20,20 @@ export const words = () => ({
   binary: "Is this a good flight?",
   correction: "Improve this flight",
   demonstration: "Fly the lander",
-  how: "Each button or arrow key flies one of the ten moves. The dashed line shows where the lander " +
-    "goes after that. Tap a numbered move to change it, or go back with Backspace. Then press Done.",
+  how: "Each button flies one of the ten moves, and the dashed line shows what follows. " +
+    "Tap a numbered move to change it. Then press Done.",
+  keys: "Arrow keys fly, and Backspace goes back.",
 });
 
-const onScreen = ([x, y]) => [300 + 300 * x, 320 - 200 * y];
+// A lander that climbs out of sight is held at the top edge.
+const onScreen = ([x, y]) => [300 + 300 * x, Math.max(-80, 320 - 200 * y)];
 
 function sky({ terrain }) {
   const ground = terrain.map(onScreen);
   const [left, right] = [ground[4], ground[6]];
-  return drawing([0, 0, 600, 420], "The lander's flight",
-    svg("rect", { class: "space", width: 600, height: 420 }),
-    svg("polygon", { class: "ground", points: points([...ground, [600, 420], [0, 420]]) }),
+  return drawing([-30, -100, 660, 520], "The lander's flight",
+    svg("rect", { class: "space", x: -30, y: -100, width: 660, height: 520 }),
+    svg("polygon", { class: "ground", points: points([[-30, ground[0][1]], ...ground, [630, ground[10][1]], [630, 420], [-30, 420]]) }),
     [left, right].map(([x, y]) => svg("path", { class: "flag", d: `M${x} ${y}v-40l18 7l-18 7` })),
     svg("text", { class: "name pad", x: 300, y: left[1] + 30 }, "landing pad"));
 }

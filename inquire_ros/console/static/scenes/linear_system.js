@@ -10,8 +10,8 @@ export const words = () => ({
   binary: "Do these two robots move well?",
   correction: "Improve the robots' paths",
   demonstration: "Draw a path for each robot",
-  how: "Drag from a robot to draw its whole path, or drag a dot to move one step. Then press Done. " +
-    "By keyboard: Space picks the next dot, arrows move it, and Tab changes robot.",
+  how: "Drag from a robot to draw its whole path, or drag a dot to move one step. Then press Done.",
+  keys: "Space picks the next dot, arrows move it, and Tab changes robot.",
 });
 
 // One robot's place before each move and after the last, with y pointing down.
@@ -109,7 +109,7 @@ function steer(picture, world, controls, robot, half, change) {
     const path = now();
     const gaps = path.map((stop) => gap(stop, point));
     const nearest = gaps.findIndex((each) => each < Math.min(...gaps) + 1e-6);
-    if (nearest > 0 && gaps[nearest] < half / 8) {
+    if (nearest > 0 && gaps[nearest] < half / 8 && gaps[0] > half / 15) {
       chosen = nearest;
       return (next) => moveDot(path, snapped(next));
     }

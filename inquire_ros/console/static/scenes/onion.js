@@ -10,11 +10,11 @@ const PLACES = {
 
 export const words = ({ context }) => ({
   preference: `This onion is ${context}. Which is the right thing to do?`,
-  binary: `This onion is ${context}. Is the robot doing the right thing?`,
-  correction: `This onion is ${context}. Should it go somewhere else?`,
+  binary: `This onion is ${context}. Is this the right thing to do?`,
+  correction: `This onion is ${context}. Is the robot's plan right?`,
   demonstration: `This onion is ${context}. Where should it go?`,
-  correctionHint: "Tap the right place. If the robot has it right already, pass.",
-  demonstrationHint: "Tap the right place.",
+  how: "Tap the right place.",
+  verdicts: ["Wrong", "Right"],
   preferenceHint: "Tap the right one.",
   binaryHint: "",
 });
@@ -57,9 +57,10 @@ export function draw({ context }, { place, guess }) {
 export function pick(world, original, choose) {
   return html("div", { class: "pair" }, world.places.map((view, i) => {
     const plan = view.row === original?.row;
-    const attributes = { class: "option", "data-answer": i, "aria-keyshortcuts": i + 1, disabled: plan && "" };
-    return html("button", { ...attributes, onclick: () => choose(view.row) },
+    const attributes = { class: "option", "data-answer": i, "aria-keyshortcuts": i + 1 };
+    return html("button", { ...attributes, onclick: () => choose(plan ? null : view.row) },
       draw(world, view),
-      html("span", { class: "choose" }, plan ? "The robot's plan" : ["Send it here ", html("kbd", {}, i + 1)]));
+      html("span", { class: "choose" }, plan ? "Keep the robot's plan " : original ? "No, send it here " : "Send it here ",
+        html("kbd", {}, i + 1)));
   }));
 }

@@ -9,7 +9,8 @@ export const words = () => ({
   binary: "Is this mix close to the one you have in mind?",
   correction: "Change this mix towards the one you have in mind",
   demonstration: "Set the mix that you have in mind",
-  how: "Drag the bars up or down, then press Done. Or choose one with ← → and set it with ↑ ↓.",
+  how: "Drag the bars up or down, then press Done.",
+  keys: "Or choose with ← → and set with ↑ ↓.",
 });
 
 function bars(values, chosen = -1) {

@@ -3,11 +3,12 @@
 import { drawing, onArrows, onDrag, set, svg } from "../dom.js";
 
 export const words = () => ({
-  preference: "Which is the better place for the new topping?",
-  binary: "Is this a good place for the new topping?",
-  correction: "Move the new topping to a better place",
+  preference: "Which is the better place for the blue topping?",
+  binary: "Is this a good place for the blue topping?",
+  correction: "Move the blue topping to a better place",
   demonstration: "Put the next topping where you want it",
-  how: "Tap the pizza or drag the topping, then press Done. The arrow keys move it too.",
+  how: "Tap the pizza or drag the topping, then press Done.",
+  keys: "The arrow keys move it too.",
 });
 
 function base({ radius, toppings }) {
@@ -26,7 +27,7 @@ function placed({ toppings, radius }, [x, y]) {
   const above = y > radius - 2 ? false : y < 2 - radius || y >= nearY;
   return svg("g", {},
     svg("line", { x1: x, y1: -y, x2: nearX, y2: -nearY, class: "ruler" }),
-    svg("circle", { cx: x, cy: -y, r: 1.25, class: "topping new" }),
+    svg("circle", { cx: x, cy: -y, r: 0.95, class: "topping new" }),
     svg("text", { x: x * 0.96, y: -y + (above ? -2.1 : 3.1), class: "measure" }, `${gap.toFixed(1)} cm`));
 }
 
@@ -44,7 +45,7 @@ export function edit(world, original, draft, change) {
   let spot = draft ?? original?.trajectory;
   if (original) {
     const [x, y] = original.trajectory;
-    picture.append(svg("circle", { cx: x, cy: -y, r: 1.25, class: "was" }));
+    picture.append(svg("circle", { cx: x, cy: -y, r: 0.95, class: "was" }));
   }
   picture.append(layer);
   if (spot) layer.append(placed(world, spot));
