@@ -49,7 +49,9 @@ def test_a_person_watches_stops_and_calibrates(graph, address, open_tab, tmp_pat
     tab = open_tab(address(graph.start("console", task="onion", calibration=str(file))))
     page = tab.page
     page.wait_for_selector("#camera")
-    assert page.locator("#camera").evaluate("async (i) => (await i.decode(), i.naturalWidth)") == 640
+    assert (
+        page.locator("#camera").evaluate("async (i) => (await i.decode(), i.naturalWidth)") == 640
+    )
 
     tab.question()
     page.click("#watch")
@@ -86,7 +88,9 @@ def test_a_person_watches_stops_and_calibrates(graph, address, open_tab, tmp_pat
     assert file.read_text() == OLD
 
     page.click("#stop")
-    page.wait_for_function("() => document.getElementById('sorter').textContent.includes('stopped')")
+    page.wait_for_function(
+        "() => document.getElementById('sorter').textContent.includes('stopped')"
+    )
     page.click("#save")
     tab.reads("#saved", "in use now")
     saved = load_calibration(file)

@@ -15,11 +15,15 @@ FORMS = {
     "empty columns": CLEAN.replace("\n", ",,\n"),
     "tabs": CLEAN.replace(",", "\t"),
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
-    "quoted decimal commas": CLEAN.replace("1200.5,1.25", '"1200,5","1,25"').replace("0.5", '"0,5"'),
+    "quoted decimal commas": CLEAN.replace("1200.5,1.25", '"1200,5","1,25"').replace(
+        "0.5", '"0,5"'
+    ),
     "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
     "title": "Grasps,,\nExported,today,\n\n" + CLEAN,
     "letter case and spaces": CLEAN.replace("label", "LABEL ").replace(",", ", "),
-    "formatted": CLEAN.replace("1200.5", '"1,200.50"').replace("-", "\u2212").replace("0.5\n", "50%"),
+    "formatted": CLEAN.replace("1200.5", '"1,200.50"')
+    .replace("-", "\u2212")
+    .replace("0.5\n", "50%"),
     "row numbers": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CLEAN.splitlines())),
 }
 
