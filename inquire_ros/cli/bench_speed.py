@@ -6,7 +6,7 @@ import importlib
 
 from inquire_ros.cli.output import print_json, track
 
-AREAS = ("learning", "watching", "vision", "arm", "ros", "console")
+AREAS = ("learning", "watching", "vision", "arm", "ros", "shift", "console")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -120,6 +120,7 @@ class BeliefUpdate(InquireNode):
         return ExternalTask(features) if name == "external" else load_task(name)
 
     def _open_ledger(self) -> Ledger:
+        seed = self.seed_parameter()
         journal = self.parameter("journal", "", "The journal to keep. It is resumed if it exists.")
         if not journal and not self._learn:
             raise ValueError("With learn false, the parameter journal must name a stored rule.")
@@ -128,7 +129,7 @@ class BeliefUpdate(InquireNode):
             self.get_logger().info(f"Keeping the journal at {self._journal}")
         return Ledger(
             len(self._task.feature_names),
-            seed=self.seed_parameter(),
+            seed=seed,
             journal=self._journal,
             task=self._task.name,
             feature_names=self._task.feature_names,

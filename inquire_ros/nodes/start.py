@@ -21,6 +21,13 @@ def start(executable: str) -> None:
     importlib.import_module(f"inquire_ros.nodes.{executable}").main()
 
 
+def loopback_only() -> dict[str, str]:
+    """Variables that hide nodes from other hosts. Sourcing ROS sets them to the whole subnet."""
+    if os.environ.get("ROS_DISTRO") == "humble":
+        return {"ROS_LOCALHOST_ONLY": "1"}
+    return {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": ""}
+
+
 def new_run_id() -> str:
     return f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
 

@@ -15,7 +15,7 @@ from typing import Any
 
 import yaml
 
-from inquire_ros.nodes.start import new_run_id
+from inquire_ros.nodes.start import loopback_only, new_run_id
 from inquire_ros.paths import config_path
 from inquire_ros.runs.scenarios import SCENARIOS, Cast
 
@@ -81,7 +81,7 @@ def planned(scenario: str, texts: Mapping[str, str], json: bool = False) -> Iter
             for name, own in everyone.items()
         }
         remarks = (f"Journal: {journal}",) if journal else ()
-        environment = {} if open_network else _loopback_only()
+        environment = {} if open_network else loopback_only()
         yield Plan(nodes, namespace, params_files, remappings, environment, remarks)
 
 
@@ -117,13 +117,6 @@ def _params_file(text: str) -> tuple[str, ...]:
     if not isinstance(nodes, dict) or b"ros__parameters" not in content:
         raise ValueError(f"{path} is no parameter file: it has no ros__parameters under a node.")
     return (str(path),)
-
-
-def _loopback_only() -> dict[str, str]:
-    """Overrides the environment, since sourcing ROS sets the range to the whole subnet."""
-    if os.environ.get("ROS_DISTRO") == "humble":
-        return {"ROS_LOCALHOST_ONLY": "1"}
-    return {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": ""}
 
 
 @contextmanager
