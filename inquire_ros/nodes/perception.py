@@ -72,7 +72,8 @@ class Perception(InquireNode):
             return
         detections = self._detector.detect(picture)
         stamp = messages.seconds(message.header.stamp)
-        frame = observed_frame(self._stamper.stamp(stamp, now), detections)
+        arrival = self.get_clock().now().nanoseconds / 1e9
+        frame = observed_frame(self._stamper.stamp(stamp, arrival), detections)
         answer = messages.observations_to_message(frame, picture.width, picture.height)
         if frame.stamp == stamp:
             answer.header.stamp = message.header.stamp  # A float cannot hold its nanoseconds.
