@@ -126,7 +126,10 @@ def _with_blemish_rule(
             "Turn its blemish to the camera, or light the cell more evenly."
         )
     nearly_best = np.flatnonzero(scores >= scores.max() - 0.2 * abs(scores.max()))
-    best = nearly_best[len(nearly_best) // 2]
+    # The luma in force stays if it does as well with room on both sides.
+    current = int(np.abs(_LUMAS - calibration.dark_luma).argmin())
+    is_safe = {current - 2, current, current + 2} <= set(nearly_best.tolist())
+    best = current if is_safe else nearly_best[len(nearly_best) // 2]
     # Nearer to the good onions: other blemishes may be smaller than the examples'.
     share = darkest_good[best] + margins[best] / 3
     return replace(calibration, dark_luma=float(_LUMAS[best]), dark_share=round(float(share), 3))

@@ -33,6 +33,7 @@ def test_regions_and_then_examples_build_one_file():
     assert second.regions == first.regions
     assert second.gripper_area == pytest.approx(60 * 65, rel=0.05)
     assert second.onion_colour.hue[0] < 33 < second.onion_colour.hue[1] < 50
+    assert second.dark_luma == 30
     assert 0.03 < second.dark_share < (14 / 26) ** 2
     assert cv2.imread("calibration-preview.png").shape == (960, 1920, 3)
 

@@ -123,6 +123,10 @@ def test_dark_background_is_no_blemish(centres):
     ]
 
 
+def test_a_hard_shadow_is_no_blemish():
+    assert symbols(scene((308, 210, 42, (5, 5, 5)), (300, 200, 40, ONION))) == [BRIGHT]
+
+
 def test_a_deep_blue_finger_is_no_blemish():
     assert symbols(scene((320, 180, 40, ONION), (320, 160, 24, (0, 0, 200)))) == [7, BRIGHT]
 
