@@ -154,7 +154,7 @@ def address(graph):
 
 @pytest.fixture
 def examples(tmp_path, monkeypatch):
-    """Saves the examples of docs/own-task.md under the names that it gives, in the working folder."""
+    """Saves the examples of docs/own-task.md in the working folder, under the names given."""
     page = (Path(__file__).parents[2] / "docs" / "own-task.md").read_text(encoding="utf-8")
     found = dict(re.findall(r"[Ss]aved? (?:this )?as `(\S+)`.*?```\w+\n(.*?)```", page, re.DOTALL))
     for name, text in found.items():

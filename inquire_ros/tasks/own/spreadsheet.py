@@ -27,7 +27,7 @@ def read_rows(path: Path) -> tuple[Row, list[Row], str]:
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path} is larger than the limit of {MAX_BYTES // 2**20} MB.")
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        text = path.read_text(encoding="utf-8-sig").replace("\0", "")
     except UnicodeDecodeError:
         raise ValueError(f'{path} is not UTF-8 text: save it as "CSV UTF-8".') from None
     try:

@@ -1,5 +1,6 @@
 """A task from a CSV file: one candidate a row, one feature a column."""
 
+import logging
 import re
 from pathlib import Path
 from typing import Any
@@ -48,12 +49,17 @@ class TableTask(Task):
 def read_table(path: Path) -> TableTask:
     """Read a CSV whose columns are features, but for the optional `label` and `image`."""
     header, rows, separator = read_rows(path)
+    if rows and {"total", "totals", "grand total"} & {cell.lower() for cell in rows[-1][1]}:
+        rows.pop()
     if not 2 <= len(rows) <= MAX_CANDIDATES:
         raise ValueError(
             f"{path} needs a header and 2 to {MAX_CANDIDATES:,} rows, but has {len(rows):,}."
         )
     columns = _columns(path, header, rows)
     text = {name.lower(): columns.pop(name) for name in list(columns) if _is_text(name)}
+    for name in [name for name, cells in columns.items() if _holds_words(cells)]:
+        logging.getLogger(__name__).warning("%s: the column %r is text, so it is left out.", path, name)
+        del columns[name]
     if not 1 <= len(columns) <= MAX_FEATURES:
         raise ValueError(
             f"{path} needs 1 to {MAX_FEATURES} columns of numbers, but has {len(columns)}."
@@ -67,11 +73,9 @@ def read_table(path: Path) -> TableTask:
             try:
                 features[i, j] = parse_number(cells[i], mark, separator)
             except ValueError as error:
-                wordy = all(cell[:1].isalpha() for cell in cells)
-                hint = "; only the columns named label and image may hold text" if wordy else ""
-                raise ValueError(f"{path}, row {number}, column {name!r}: {error}{hint}.") from None
+                raise ValueError(f"{path}, row {number}, column {name!r}: {error}.") from None
     blank = [""] * len(rows)
-    labels = tuple(label or f"Item {i}" for i, label in enumerate(text.get("label", blank), 1))
+    labels = tuple(" ".join(label.split()) or f"Item {i}" for i, label in enumerate(text.get("label", blank), 1))
     images = tuple(
         _image(path, row[0], cell) for row, cell in zip(rows, text.get("image", blank), strict=True)
     )
@@ -80,6 +84,12 @@ def read_table(path: Path) -> TableTask:
 
 def _is_text(name: str) -> bool:
     return name.lower() in TEXT_COLUMNS
+
+
+def _holds_words(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    values = ("true", "false", "nan", "inf")
+    return bool(filled) and all(c[0].isalpha() and c.lower() not in values for c in filled)
 
 
 def _columns(path: Path, header: Row, rows: list[Row]) -> dict[str, list[str]]:

@@ -24,6 +24,7 @@ FORMS = {
     "formatted": CLEAN.replace("1200.5", '"1,200.50"')
     .replace("-", "\u2212")
     .replace("0.5\n", "50%"),
+    "total": CLEAN + "Total,1217.5,4.75\n",
     "row numbers": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CLEAN.splitlines())),
 }
 
@@ -53,7 +54,6 @@ def test_everyday_forms_give_the_same_task(tmp_path, form):
         (CLEAN.replace("-78", '"7,8"'), r"row 3, column 'width_mm'"),
         (CLEAN.replace("-78", "7,8"), r"row 3, column 4: the row has more cells"),
         ("a;b\n1,234;2\n3;4\n", r"row 2, column 'a'.*decimal mark or a thousands mark"),
-        (CLEAN.replace("label", "name"), r"row 2, column 'name'.*label and image"),
         (CLEAN.replace("seconds", "Width_mm"), r"row 1, column 3: two columns"),
         ("a,image\n1,gone.png\n2,\n", r"row 2, column 'image': there is no file"),
         ("a,image\n1,grasps.csv\n2,\n", r"row 2, column 'image'.*must end in"),
@@ -70,6 +70,12 @@ def test_everyday_forms_give_the_same_task(tmp_path, form):
 def test_a_refusal_names_the_place_and_the_cause(tmp_path, text, message):
     with pytest.raises(ValueError, match=message):
         load(tmp_path, text)
+
+
+def test_a_column_of_remarks_is_left_out_with_a_warning(tmp_path, caplog):
+    task = load(tmp_path, "a,Remarks\n1,checked\n2,\n")
+    assert task.feature_names == ("a",)
+    assert "'Remarks' is text" in caplog.text
 
 
 def test_images_are_found_beside_the_file(tmp_path):
