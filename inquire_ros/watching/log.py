@@ -7,7 +7,9 @@ from typing import Any
 
 from inquire_ros.watching.observations import Observation, ObservedFrame, check_frame
 
-MAX_LINE_BYTES = 1_000_000
+MAX_LINE_LENGTH = 1_000_000
+# Around a record: white space, a byte order mark, and the separators that other writers use.
+_PADDING = " \t\n\ufeff,\x1e"
 
 
 def log_line(frame: ObservedFrame) -> str:
@@ -23,18 +25,17 @@ def read_log(
     path: Path | str, check: Callable[[ObservedFrame], None] = check_frame
 ) -> Iterator[ObservedFrame]:
     """Stream a log's frames. What is malformed, or fails `check`, is refused by line number."""
-    with Path(path).open("rb") as file:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), 1):
+    # Undecodable bytes are replaced, so that the refusal can name their line.
+    with Path(path).open(encoding="utf-8", errors="replace") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH + 1), ""), 1):
+            text = line.strip(_PADDING)
             try:
-                if len(line) > MAX_LINE_BYTES:
-                    raise ValueError(f"it is longer than the limit of {MAX_LINE_BYTES:,} bytes")
-                text = line.decode("utf-8-sig").strip()
+                if len(line) > MAX_LINE_LENGTH:
+                    raise ValueError(f"it is over the limit of {MAX_LINE_LENGTH:,} characters")
                 if not text:
                     continue
                 frame = _parse_frame(text)
                 check(frame)
-            except UnicodeDecodeError:
-                raise ValueError(f"{path}, line {number}: it is not UTF-8 text") from None
             except ValueError as error:
                 raise ValueError(f"{path}, line {number}: {error}") from None
             yield frame
@@ -52,6 +53,8 @@ def _parse_frame(text: str) -> ObservedFrame:
     try:
         record = _fields(json.loads(text), "a frame", ("stamp", "observations"))
     except json.JSONDecodeError as error:
+        if "\ufffd" in text:
+            raise ValueError("it is not UTF-8 text") from None
         raise ValueError(f"it is not JSON ({error.msg} at column {error.colno})") from None
     except RecursionError:
         raise ValueError("it is nested too deeply to be a frame") from None

@@ -29,9 +29,10 @@ def prior_rows(
 ) -> dict[str, Array]:
     """Dirichlet parameters by name: over the gripper's 20 cells, or over bright and dark."""
     rows = {name: np.array(look) for name, look in LOOKS.items()}
-    if not (alpha and set(POSITION_ROWS) <= set(alpha)):
+    learned = _checked(alpha or {})
+    if not set(POSITION_ROWS) <= set(learned):
         rows |= _position_rows(regions)
-    rows |= _checked(alpha or {})
+    rows |= learned
     # The stray share also smooths away the zeros that control runs leave.
     rows = {
         name: (1 - STRAY_SHARE) * row / row.sum() + STRAY_SHARE / len(row)
@@ -47,6 +48,8 @@ def prior_rows(
 
 def _checked(alpha: Mapping[str, Sequence[float]]) -> dict[str, Array]:
     sizes = dict.fromkeys(POSITION_ROWS, GRID_COLUMNS * GRID_ROWS) | dict.fromkeys(LOOKS, 2)
+    if not isinstance(alpha, Mapping):
+        raise ValueError(f"alpha must hold keys among {', '.join(sizes)}")
     rows = {}
     for name, given in alpha.items():
         if name not in sizes:

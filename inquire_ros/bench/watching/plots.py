@@ -25,7 +25,7 @@ def save_plots(rows: list[Row], folder: Path) -> list[Path]:
 
 
 def _figure(rows: list[Row], measure: str) -> Figure:
-    figure = Figure(figsize=(9, 6.5), layout="constrained")
+    figure = Figure(figsize=(9, 6.5))
     for task, panels in zip(TRIALS, figure.subplots(2, 2, sharey="row"), strict=True):
         for (varied, (held, value)), axes in zip(HELD.items(), panels, strict=True):
             for method, marker in zip(METHODS, MARKERS, strict=True):
@@ -43,5 +43,6 @@ def _figure(rows: list[Row], measure: str) -> Figure:
             else:
                 axes.set_yscale("log")
             axes.grid(alpha=0.3)
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    figure.legend(*axes.get_legend_handles_labels(), loc="lower center", ncol=3)
+    figure.tight_layout(rect=(0, 0.08, 1, 1))
     return figure
