@@ -54,7 +54,7 @@ def onion_pixels(
     beside = outside & cv2.dilate(body, _NEIGHBOURS)
     if cv2.countNonZero(beside):
         rim = _bounded_blemishes(outside, beside, local, body)
-        rim |= outside & _round_body(local, dark.shape)
+        rim |= _blemishes_by_shape(outside, local)
         if cv2.countNonZero(rim):
             body = cv2.morphologyEx(body | rim, cv2.MORPH_CLOSE, _NEIGHBOURS[:3, :3])
             contours, _ = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
@@ -71,6 +71,11 @@ def _bounded_blemishes(
     blemish bites into the coloured part, or lies inside the circle around it.
     """
     count, labels = cv2.connectedComponents(dark)
+    touching = np.zeros(count, bool)
+    touching[labels[beside.view(bool)]] = True
+    touching[np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = False
+    if not touching.any():
+        return np.zeros_like(dark)
     (x, y), radius = cv2.minEnclosingCircle(outline)
     rows, columns = np.nonzero(dark)
     patches = labels[rows, columns]
@@ -85,24 +90,28 @@ def _bounded_blemishes(
         share(distances <= _REACH * radius) > 0.9
     )
     fits = share(distances <= radius + 1) >= _LEAST_IN_CIRCLE
-    blemishes = ((share(beside[rows, columns]) > 0) & (bites | fits)).view(np.uint8)[labels]
+    blemishes = (touching & (bites | fits)).view(np.uint8)[labels]
     is_round = cv2.countNonZero(body | blemishes) >= _LEAST_FILL * np.pi * radius**2
     return blemishes if is_round else np.zeros_like(dark)
 
 
-def _round_body(outline: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
-    """The ellipse that the outline follows, or nothing if it is not one round onion.
+def _blemishes_by_shape(dark: np.ndarray, outline: np.ndarray) -> np.ndarray:
+    """Dark pixels inside the ellipse that the outline follows, if it is one round onion.
 
     On a black belt a rim blemish joins the background, and only the shape gives it away.
     Touching onions fit no ellipse, so the gaps between them are never counted.
     """
-    body = np.zeros(shape, np.uint8)
+    nothing = np.zeros_like(dark)
     corners = cv2.convexHull(outline)
     if len(corners) < 8:
-        return body
+        return nothing
     centre, axes, degrees = cv2.fitEllipseDirect(corners)
     if not 4 < max(axes) < _MOST_ELONGATION * min(axes):
-        return body
+        return nothing
+    inner = centre, (axes[0] - 2, axes[1] - 2), degrees
+    blemishes = dark & cv2.ellipse(nothing.copy(), inner, 1, cv2.FILLED)
+    if not cv2.countNonZero(blemishes):
+        return nothing
 
     def off_rim(points: np.ndarray) -> np.ndarray:
         offsets = (points[:, 0, 0] - centre[0]) + 1j * (points[:, 0, 1] - centre[1])
@@ -112,6 +121,5 @@ def _round_body(outline: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     pixel = 2 / min(axes)
     # A digital circle has about 2.83 contour points for each pixel of its diameter.
     rim_seen = np.count_nonzero(off_rim(outline) < _RIM_WIDTH + 0.6 * pixel) / (1.41 * sum(axes))
-    if off_rim(corners).mean() < _MOST_ROUGHNESS + 0.2 * pixel and rim_seen >= _LEAST_RIM_SEEN:
-        cv2.ellipse(body, (centre, (axes[0] - 2, axes[1] - 2), degrees), 1, cv2.FILLED)
-    return body
+    is_smooth = off_rim(corners).mean() < _MOST_ROUGHNESS + 0.2 * pixel
+    return blemishes if is_smooth and rim_seen >= _LEAST_RIM_SEEN else nothing

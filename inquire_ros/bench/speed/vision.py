@@ -1,11 +1,9 @@
 """A frame through Python, through `inquire blobs`, and from a live camera."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
-import uuid
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -16,8 +14,7 @@ from rosbags.rosbag2 import Writer
 from rosbags.typesys import Stores, get_typestore
 
 from inquire_ros.bench.speed.plain_vision import plain_symbols
-from inquire_ros.bench.speed.timing import Timing, median_ms
-from inquire_ros.nodes.start import node_command
+from inquire_ros.bench.speed.timing import INQUIRE, Timing, median_ms
 from inquire_ros.vision.calibration import Calibration
 from inquire_ros.vision.detector import Detector
 from inquire_ros.vision.sketch import sketch_cell
@@ -79,7 +76,7 @@ def _through_blobs(form: str, count: int, clutter: int) -> Iterator[Timing]:
         bag, log = Path(folder, "bag"), Path(folder, "log.jsonl")
         _write_bag(bag, frames, count, compressed=form == "JPEG")
         gigabytes = sum(file.stat().st_size for file in bag.iterdir()) / 1e9
-        blobs = [sys.executable, "-m", "inquire_ros.cli", "blobs", str(bag), "--json"]
+        blobs = [*INQUIRE, "blobs", str(bag), "--json"]
         stopwatch = [sys.executable, "-c", _STOPWATCH, str(log), *blobs]
         runs = [json.loads(subprocess.check_output(stopwatch)) for _ in range(3)]
         found = [sorted(seen.symbol for seen in frame.observations) for frame in read_log(log)]
@@ -118,15 +115,12 @@ def _write_bag(path: Path, frames: list[np.ndarray], count: int, compressed: boo
 
 
 def _live(seconds: int) -> Iterator[Timing]:
-    environment = {**os.environ, "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
-    namespace = ["-r", f"__ns:=/bench_{uuid.uuid4().hex[:8]}"]
-    camera = node_command("bench_camera", {"seconds": seconds}, namespace)
-    with subprocess.Popen(node_command("perception", {}, namespace), env=environment) as perception:
-        try:
-            result = json.loads(subprocess.check_output(camera, env=environment))
-        finally:
-            perception.terminate()
-    size = f"{result['sent']} raw 1080p frames at {result['rate_hz']:.1f} Hz, reliable"
-    lost = 100 * (1 - result["answered"] / result["sent"])
+    from inquire_ros.nodes.bench_camera import feed_perception
+
+    count = 30 * seconds
+    rate_hz, latencies = feed_perception(count, 30)
+    size = f"{count} raw 1080p frames at {rate_hz:.1f} Hz, reliable"
+    lost = 100 * (1 - len(latencies) / count)
     yield Timing("Frames lost between two processes", "ROS", size, lost, "%")
-    yield Timing("From a frame to its observations", "ROS", size, result["latency_ms"])
+    if latencies:
+        yield Timing("From a frame to its observations", "ROS", size, 1000 * np.median(latencies))
