@@ -55,7 +55,9 @@ def _parse_frame(text: str) -> ObservedFrame:
     except json.JSONDecodeError as error:
         if "\ufffd" in text:
             raise ValueError("it is not UTF-8 text") from None
-        raise ValueError(f"it is not JSON ({error.msg} at column {error.colno})") from None
+        raise ValueError(
+            f"it is not JSON for one whole frame ({error.msg} at column {error.colno})"
+        ) from None
     except RecursionError:
         raise ValueError("it is nested too deeply to be a frame") from None
     if not isinstance(record["observations"], list):

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 
-MAX_STATES = 1000
-MAX_ACTIONS = 32
+MAX_STATES = 500
+MAX_PAIRS = 4000
 MAX_FEATURES = 64
 
 
@@ -30,9 +30,13 @@ class MDP:
             raise ValueError(
                 f"features must have shape ({shape[0]}, {shape[1]}, d), not {self.features.shape}"
             )
-        if shape[0] > MAX_STATES or shape[1] > MAX_ACTIONS or self.n_features > MAX_FEATURES:
+        if (
+            shape[0] > MAX_STATES
+            or shape[0] * shape[1] > MAX_PAIRS
+            or self.n_features > MAX_FEATURES
+        ):
             raise ValueError(
-                f"an MDP may have at most {MAX_STATES} states, {MAX_ACTIONS} actions and "
+                f"an MDP may have at most {MAX_STATES} states, {MAX_PAIRS} state-action pairs and "
                 f"{MAX_FEATURES} features, not {self.features.shape}"
             )
         if self.start.shape != shape[:1]:

@@ -16,6 +16,8 @@ from inquire_ros.watching.planning import greedy_policy
 from inquire_ros.watching.summary import Summary
 from inquire_ros.watching.watcher import Watcher
 
+MAX_STREAM_PAIRS = 500
+
 
 @dataclass(frozen=True)
 class LearnedReward:
@@ -84,4 +86,6 @@ def _pace(mdp: MDP, step_seconds: float | None) -> Pace | None:
         return None
     if not 0.25 <= step_seconds <= 15:
         raise ValueError(f"step_seconds must be from 0.25 to 15, not {step_seconds}")
+    if mdp.n_states * mdp.n_actions > MAX_STREAM_PAIRS:
+        raise ValueError(f"with step_seconds, the limit is {MAX_STREAM_PAIRS} state-action pairs")
     return Pace(np.full((mdp.n_states, mdp.n_actions), step_seconds), np.zeros(mdp.n_features))

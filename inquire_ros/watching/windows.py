@@ -11,6 +11,8 @@ from inquire_ros.watching.stream import build_phases, smooth_stream, sure_steps
 from inquire_ros.watching.ticks import TICK, WINDOW_OBSERVATIONS, Ticks
 
 WINDOW_STEPS = 500
+# Observations times state-action pairs: the size of the largest arrays in a fit.
+WINDOW_CELLS = 10_000_000
 # Kept on both sides of the point where a window closes, so that no step is judged on half a view.
 MARGIN_TICKS = round(15 / TICK)
 
@@ -20,6 +22,7 @@ class StepWindow:
 
     def __init__(self, model: Model) -> None:
         self._model = model
+        self._most_observations = min(WINDOW_OBSERVATIONS, WINDOW_CELLS // model.alpha[..., 0].size)
         self._frames: list[ObservedFrame] = []
         self._observations = 0
 
@@ -30,7 +33,7 @@ class StepWindow:
         between_episodes = held and frame.episode != self._frames[-1].episode
         if (
             held >= (WINDOW_STEPS if between_episodes else 2 * WINDOW_STEPS)
-            or self._observations > WINDOW_OBSERVATIONS
+            or self._observations > self._most_observations
         ):
             closed = self.counts(sources)
             self._frames, self._observations = [], 0

@@ -2,7 +2,6 @@
 
 import pickle
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from inquire_ros.bench.speed.timing import Timing, median_ms
+from inquire_ros.bench.speed.timing import INQUIRE, Timing, median_ms
 from inquire_ros.bench.watching.methods import GIBBS_SWEEPS, gibbs
 from inquire_ros.bench.watching.scripted_log import REGIONS, scripted_frames
 from inquire_ros.bench.watching.trials import gridworld_trial
@@ -63,8 +62,7 @@ def _streams(lengths: Iterable[int]) -> Iterator[Timing]:
             log, calibration = Path(folder, "log.jsonl"), Path(folder, "cell.yaml")
             log.write_text("".join(f"{log_line(frame)}\n" for frame in frames))
             calibration.write_text(dump_calibration(Calibration(regions=REGIONS)))
-            command = [sys.executable, "-m", "inquire_ros.cli", "watch", str(log)]
-            command += ["--calibration", str(calibration)]
+            command = [*INQUIRE, "watch", str(log), "--calibration", str(calibration)]
             run = partial(subprocess.run, command, check=True, capture_output=True)
             yield Timing("fit a stream", "command line", size, median_ms(run, 1))
 
