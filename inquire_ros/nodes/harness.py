@@ -32,10 +32,11 @@ class NodeProcess(subprocess.Popen[bytes]):
 
 
 class Graph:
-    """Nodes in a namespace of their own, out of sight of other hosts. Close it when done."""
+    """Nodes in a namespace of their own, `hidden` from other hosts. Close it when done."""
 
-    def __init__(self, folder: Path) -> None:
-        os.environ.update(loopback_only())
+    def __init__(self, folder: Path, hidden: bool = True) -> None:
+        if hidden:
+            os.environ.update(loopback_only())
         self.folder = folder
         self.namespace = f"/test_{uuid.uuid4().hex[:8]}"
         self.arguments = ["-r", f"__ns:={self.namespace}", "-r", f"/clock:={self.namespace}/clock"]

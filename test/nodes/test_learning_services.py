@@ -191,7 +191,7 @@ def test_no_acknowledged_answer_is_lost_or_doubled_by_kill_9(graph, journal):
 
     belief = learner.wait_for_belief()
     assert belief.answers == len(acknowledged)
-    stored = [event.query.id for event in read_journal(journal).answers]
+    stored = [e.query.id for e in read_journal(journal).events if e.type == "answer"]
     assert stored == [query.id for query in acknowledged]
     assert np.dot(belief.weights, uninterrupted(acknowledged).weights) > 0.98
 
