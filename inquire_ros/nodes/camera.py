@@ -48,7 +48,7 @@ class CameraSubscription:
         both = [base, f"{base}/compressed"]
         self._candidates = {"auto": both, "raw": both[:1], "compressed": both[1:]}[transport]
         self._subscription: Any = None
-        self.publishers = 0
+        self._publishers = 0
         # Subscribing before any camera is there means that its first frame is not missed.
         self.topic = self._candidates[0]
         self.type = CompressedImage if self.topic.endswith("/compressed") else Image
@@ -56,11 +56,15 @@ class CameraSubscription:
         self._subscribe()
         node.every(_LOOK_S, self._follow_publishers)
 
+    def sequence_number(self, info: Mapping[str, Any]) -> int | None:
+        """The publisher's count of a frame. Those of two publishers cannot be told apart."""
+        return info.get("publication_sequence_number") if self._publishers < 2 else None
+
     def _follow_publishers(self) -> None:
         for topic in self._candidates:
             found = self._node.get_publishers_info_by_topic(topic)
             if offers := [offer for offer in found if offer.topic_type in _TYPES]:
-                self.publishers = len(offers)
+                self._publishers = len(offers)
                 reliable = all(
                     offer.qos_profile.reliability == ReliabilityPolicy.RELIABLE for offer in offers
                 )
@@ -69,7 +73,7 @@ class CameraSubscription:
                     self.topic, self.type, self.reliable = wanted
                     self._subscribe()
                 return
-        self.publishers = 0
+        self._publishers = 0
 
     def _subscribe(self) -> None:
         if self._subscription is not None:

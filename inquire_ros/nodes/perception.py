@@ -62,9 +62,7 @@ class Perception(InquireNode):
 
     def _take_frame(self, message: Any, info: Mapping[str, Any]) -> None:
         now, sent_ns = time.monotonic(), info.get("source_timestamp") or time.time_ns()
-        # The counts of two publishers cannot be told apart.
-        sequence = info.get("publication_sequence_number") if self._camera.publishers < 2 else None
-        self._health.arrived(now, sequence)
+        self._health.arrived(now, self._camera.sequence_number(info))
         image = image_from_message(message)
         try:
             picture = image.picture()

@@ -12,8 +12,9 @@ from std_msgs.msg import String
 from inquire_ros import msg
 from inquire_ros.nodes.camera import CameraSubscription
 from inquire_ros.nodes.definitions import channel_of
-from inquire_ros.nodes.runtime import DEEP, Health, InquireNode, run_node
+from inquire_ros.nodes.runtime import DEEP, WARN, Health, InquireNode, run_node
 from inquire_ros.vision.bags.writer import BagWriter, Channel
+from inquire_ros.vision.camera_health import CameraHealth
 
 # `belief` is last: once a run sees it subscribed to, it takes the recorder to be ready.
 _TOPICS = (
@@ -26,7 +27,7 @@ _TOPICS = (
     ("belief", msg.Belief, True),
 )
 _DEEP_LATCHED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-_QUEUED_FRAMES = 200
+_QUEUED_FRAMES = 100
 _LAST_MESSAGES_S = 1.5
 _QUIET_S = 0.2
 
@@ -41,6 +42,7 @@ class Recorder(InquireNode):
         self._camera_channel = functools.cache(channel_of)
         self._bag = BagWriter(Path(path).expanduser())
         self._last_written = 0.0
+        self._arrivals = CameraHealth()
         for topic, message_type, latched in _TOPICS:
             channel = channel_of(message_type, self.resolve_topic_name(topic), latched)
             self._bag.add(channel)
@@ -51,6 +53,8 @@ class Recorder(InquireNode):
 
     def health(self) -> Health:
         counts = {channel.topic: count for channel, count in self._bag.counts.items()}
+        if self._arrivals.dropped:
+            return Health(WARN, f"The bag lacks {self._arrivals.dropped} camera frames", counts)
         return Health(message=f"Recording to {self._bag.path}", values=counts)
 
     def close(self) -> None:
@@ -61,8 +65,11 @@ class Recorder(InquireNode):
                 self.executor.spin_once(timeout_sec=_QUIET_S / 4)
         finally:
             self._bag.close()
+        if self._arrivals.dropped:
+            self.get_logger().warning(self.health().message)
 
-    def _take_frame(self, data: bytes, _info: Mapping[str, Any]) -> None:
+    def _take_frame(self, data: bytes, info: Mapping[str, Any]) -> None:
+        self._arrivals.arrived(time.monotonic(), self._camera.sequence_number(info))
         self._write(self._camera_channel(self._camera.type, self._camera.topic), data)
 
     def _write(self, channel: Channel, data: bytes) -> None:

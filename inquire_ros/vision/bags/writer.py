@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
-from mcap.writer import Writer
+from mcap.writer import CompressionType, Writer
 
 # rosbag2's metadata version 5, which every distribution reads, numbers the policies as rmw does.
 _NO_LIMIT = {"sec": 9223372036, "nsec": 854775807}
@@ -49,7 +49,8 @@ class BagWriter:
             )
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self._file = self.path.open("xb")
-        self._writer = Writer(self._file)
+        # zstd packs tighter, but cannot keep up with a noisy 1080p camera on one core.
+        self._writer = Writer(self._file, compression=CompressionType.LZ4)
         self._writer.start(profile="ros2", library="inquire_ros")
         self._ids: dict[Channel, int] = {}
         self.counts: Counter[Channel] = Counter()
