@@ -11,6 +11,7 @@ from inquire_ros.cell.waypoints import Pose
 # Phases last whole milliseconds, so that rounding to a message's nanoseconds changes no limit.
 TICKS_PER_SECOND = 1000
 SHORTEST_HOLD = 0.1  # s
+FRESH = 0.15  # s
 SAME_LINE = 1e-6  # rad
 
 
@@ -82,14 +83,19 @@ def plan_hold(
     if motion is None:
         return Point(SHORTEST_HOLD, positions, rest)
     braking = max(abs(v) / joint.acceleration for v, joint in zip(velocities, joints, strict=True))
-    braking = max(braking, 1 / TICKS_PER_SECOND)
+    if braking < 1 / TICKS_PER_SECOND:
+        # It can stop within one cycle. A spline would still swing, so it gets no velocities.
+        return Point(SHORTEST_HOLD, positions, () if braking else rest)
     end = _end_of_leg(motion, positions, velocities)
     stop = tuple(
         min(max(p + v * (age + braking / 2), min(p, e)), max(p, e))
         for p, v, e in zip(positions, velocities, end, strict=True)
     )
-    # The older the measurement, the further off it may be, and the more gently that is made up.
-    return Point(braking + 2 * age if any(velocities) else SHORTEST_HOLD, stop, rest)
+    if age > FRESH:
+        # The arm's velocity is unknown by now, and a spline from it could swing far past the stop.
+        # Without velocities the controller goes there in a line, at under half the last speed.
+        return Point(braking + 2 * age, stop, ())
+    return Point(braking + age, stop, rest)
 
 
 def _end_of_leg(motion: Motion, positions: Pose, velocities: Pose) -> Pose:

@@ -52,10 +52,6 @@ class Moves:
         self._gripping = False
 
     @property
-    def under_way(self) -> bool:
-        return self._motion is not None or self._gripping
-
-    @property
     def is_open(self) -> bool:
         return self._openness() >= OPEN
 

@@ -57,7 +57,7 @@ class Routine:
 
     def _recover(self) -> Waiting:
         """Start from anywhere, perhaps with an onion in hand from before a stop."""
-        self.step = "starting"
+        self.step, self._kept = "starting", None
         yield from self._moves.read_fingers()
         yield from self._await_rule()
         if not self._moves.is_open:
@@ -104,10 +104,11 @@ class Routine:
             place, self.reason = "safe", "no clear view" if rule else "the rule is unsettled"
         self.step = f"placing at {place}"
         yield from self._moves.go(place)
+        # A quick belt may bring the next onion before the fingers have fully opened.
+        self._kept = self._picked if place == "conveyor" else None
         yield from self._moves.open()
         self.onions += 1
         self.set_aside += place == "safe"
-        self._kept = self._picked if place == "conveyor" else None
         self.step, self.reason = "returning", ""
         if rule is None:
             yield from self._moves.go("home")

@@ -34,6 +34,10 @@ class Sorter:
         return self._job is not None
 
     @property
+    def working(self) -> bool:
+        return self.enabled and self.routine.step != "waiting"
+
+    @property
     def step(self) -> str:
         return self.routine.step if self.enabled else "held"
 

@@ -7,6 +7,8 @@ from typing import Any
 
 import yaml
 
+from inquire_ros.vision.calibration import UniqueKeyLoader
+
 MAX_BYTES = 1_000_000
 
 
@@ -15,8 +17,8 @@ def read_yaml(path: Path) -> Any:
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path} is over the limit of {MAX_BYTES} bytes.")
     try:
-        return yaml.safe_load(path.read_bytes())
-    except yaml.YAMLError as error:
+        return yaml.load(path.read_bytes(), UniqueKeyLoader)
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise ValueError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
 
 

@@ -53,6 +53,7 @@ class ArmAnswers:
         return response
 
     async def _guide(self, request: SetBool.Request, response: SetBool.Response) -> Any:
+        self._refresh()
         try:
             response.message = self._begin() if request.data else await self._finish()
             response.success = True

@@ -1,12 +1,9 @@
-"""Reading joint states: cheaply for the sorter, and once for a waypoint."""
+"""Reading the arm's pose from its joint states, for `inquire waypoint`."""
 
 import os
 import time
-from collections.abc import Callable
-from typing import Any
 
 import rclpy
-from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
@@ -19,37 +16,8 @@ from inquire_ros.cell.senses import Reading, Senses
 from inquire_ros.cell.waypoints import Pose
 
 # Best effort hears either kind of publisher, and only the newest state matters.
-_NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 _REST_SECONDS = 0.3
-
-
-class _Gate(MutuallyExclusiveCallbackGroup):
-    """While it is shut the executor does not wake for its subscription."""
-
-    is_open = True
-
-    def can_execute(self, entity: Any) -> bool:
-        return self.is_open and super().can_execute(entity)
-
-
-class JointStates:
-    """A driver may send 500 states a second, and taking them all costs Python much of a core.
-
-    So after a state for which `hear` returns False, no other is taken until `sample` is called.
-    """
-
-    def __init__(
-        self, node: Node, topic: str, hear: Callable[[JointState], bool], lossless: bool
-    ) -> None:
-        self._gate, self._hear = _Gate(), hear
-        qos = 10 if lossless else _NEWEST
-        node.create_subscription(JointState, topic, self._take, qos, callback_group=self._gate)
-
-    def sample(self) -> None:
-        self._gate.is_open = True
-
-    def _take(self, message: JointState) -> None:
-        self._gate.is_open = self._hear(message)
 
 
 def read_pose(profile: ArmProfile, topic: str, timeout: float) -> Pose:
@@ -65,7 +33,7 @@ def read_pose(profile: ArmProfile, topic: str, timeout: float) -> Pose:
     rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = Node(f"inquire_waypoint_{os.getpid()}", context=context)
-        node.create_subscription(JointState, topic, hear, _NEWEST)
+        node.create_subscription(JointState, topic, hear, NEWEST)
         executor = SingleThreadedExecutor(context=context)
         executor.add_node(node)
         first: Reading | None = None

@@ -11,7 +11,7 @@ from inquire_ros.nodes.messages import doubles, seconds
 
 
 def trajectory_message(names: Sequence[str], points: Sequence[Point]) -> JointTrajectory:
-    """The stamp stays zero, which means now, so that the two machines' clocks need not agree."""
+    """The stamp stays zero, which tells the controller to start on arrival."""
     return JointTrajectory(
         joint_names=list(names),
         points=[

@@ -40,6 +40,7 @@ class MockArm:
         # Steady-clock times: of the last message sent on each source, and of each command taken.
         self.last_sent: dict[str, float] = {}
         self.commands: list[tuple[float, str]] = []
+        self.planned_seconds = 0.0
         self.held = threading.Event()
         self._started = time.monotonic()
         self._goals: list[tuple[Any, Controller, Future]] = []
@@ -144,6 +145,8 @@ class MockArm:
         self._note("hold" if is_hold else "trajectory")
 
     def _submit(self, part: Controller, command: Command) -> None:
+        if len(command.knots) > 1:
+            self.planned_seconds = command.knots[-1].time
         if "stuck" not in self.faults:
             part.submit(command, self.cell.time)
 

@@ -17,7 +17,8 @@ from inquire_ros.cell.sorter import Sorter
 from inquire_ros.cell.waypoints import load_waypoints
 from inquire_ros.nodes.arm_answers import ArmAnswers
 from inquire_ros.nodes.arm_driver import ArmDriver
-from inquire_ros.nodes.arm_joints import JointStates
+from inquire_ros.nodes.arm_joints import NEWEST
+from inquire_ros.nodes.arm_polling import Polled
 from inquire_ros.nodes.messages import observations_from_message, seconds
 from inquire_ros.nodes.runtime import ERROR, LATCHED, OK, WARN, Health, InquireNode, run_node
 from inquire_ros.paths import config_path
@@ -46,16 +47,16 @@ class SorterNode(InquireNode):
         self._driver = ArmDriver(self, profile, self._advance)
         self._sorter = Sorter(profile, waypoints, self._driver, self._timeouts())
         self._senses = self._sorter.senses
-        self._answers = ArmAnswers(self, self._sorter, waypoints, self._report)
+        self._answers = ArmAnswers(self, self._sorter, waypoints, self._tick)
         self._unanswered: msg.Observations | None = None
         self._reported = (False, self._sorter.reason)
 
         self._status = self.create_publisher(msg.SorterStatus, "sorter/status", 100)
-        self._joints = [
-            JointStates(self, topic, self._on_joints, lossless=self._lockstep)
+        self._sources = [
+            Polled(self, JointState, topic, self._on_joints, 10 if self._lockstep else NEWEST)
             for topic in {profile.joint_states, profile.gripper.joint_states} - {""}
         ]
-        self.create_subscription(msg.Observations, "observations", self._on_frame, 100)
+        self._sources.append(Polled(self, msg.Observations, "observations", self._on_frame, 100))
         self.create_subscription(msg.Belief, "belief", self._on_belief, LATCHED)
         self.create_subscription(String, "calibration", self._on_calibration, LATCHED)
         self.create_service(SetBool, "sorter/enable", self._on_enable)
@@ -69,7 +70,7 @@ class SorterNode(InquireNode):
             limit(
                 "joint_timeout", Timeouts.joint_states, "Seconds until joint states are stale.", 0.3
             ),
-            limit("camera_timeout", Timeouts.camera, "Seconds until the camera is stale.", 0.1),
+            limit("camera_timeout", Timeouts.camera, "Seconds until the camera is stale.", 0.3),
             limit("deadline_factor", Timeouts.stretch, "A move may take this times its plan.", 1),
             limit("deadline_slack", Timeouts.slack, "And this many seconds more.", 0.1),
         )
@@ -90,7 +91,6 @@ class SorterNode(InquireNode):
         return time.monotonic() - max(age, 0.0)
 
     def _on_joints(self, message: JointState) -> bool:
-        """Returns whether the very next state is wanted too."""
         self._sorter.watch(self._now())
         taken, before = self._taken_at(message.header.stamp), self._senses.arm
         self._senses.hear_joints(taken, message.name, message.position, message.velocity)
@@ -102,15 +102,18 @@ class SorterNode(InquireNode):
             return True
         self._advance()
         # A gripper may share the topic from a publisher of its own, so neither may be skipped.
-        return self._sorter.moves.under_way or self._senses.arm is before
+        return self._sorter.working or self._senses.arm is before
 
-    def _on_frame(self, message: msg.Observations) -> None:
-        arm, first_try = self._senses.arm, self._unanswered is None
+    def _on_frame(self, message: msg.Observations) -> bool:
+        if self._unanswered and self._unanswered.header.stamp != message.header.stamp:
+            self._answer(self._unanswered)
+        arm = self._senses.arm
         behind = arm is not None and arm.time < seconds(message.header.stamp)
-        if self._lockstep and self._sorter.enabled and behind and first_try:
+        if self._lockstep and self._sorter.enabled and behind:
             self._unanswered = message  # Its joint state is on the way.
         else:
             self._answer(message)
+        return self._lockstep or self._sorter.working
 
     def _answer(self, message: msg.Observations) -> None:
         self._unanswered = None
@@ -157,6 +160,7 @@ class SorterNode(InquireNode):
                     "Not enabled: a person is guiding the arm. Disable to give that up."
                 )
             else:
+                self._tick()  # It must start from where the arm is now.
                 self._sorter.enable(self._now())
             self._advance()
             response.success, response.message = True, self.health().message
@@ -165,8 +169,8 @@ class SorterNode(InquireNode):
         return response
 
     def _tick(self) -> None:
-        for joints in self._joints:
-            joints.sample()
+        for source in self._sources:
+            source.poll()
         self._sorter.watch(self._now())
         self._report()
 

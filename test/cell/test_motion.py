@@ -7,6 +7,8 @@ from scipy.interpolate import CubicHermiteSpline
 from inquire_ros.cell.motion import plan_hold, plan_motion
 from inquire_ros.cell.profile import ArmProfile, Controller, Gripper, Joint
 from inquire_ros.cell.senses import Senses
+from inquire_ros.cell.simulation.controller import Command, Knot
+from inquire_ros.cell.simulation.controller import Controller as SimulatedController
 
 GRIPPER = Gripper("trajectory", "gripper", "finger", 0.04, 0.0)
 QUICK = settings(derandomize=True, max_examples=150, deadline=None, database=None)
@@ -84,7 +86,11 @@ def test_a_hold_at_any_moment_brakes_within_the_limits(journey, moment):
 
     assert hold.time > 0
     assert not any(hold.velocities)
-    assert_within_limits(spline(here, velocity, [hold]), profile.joints, 1.0)
+    if hold.velocities:
+        assert_within_limits(spline(here, velocity, [hold]), profile.joints, 1.0)
+    else:
+        assert hold.positions == here
+        assert np.all(np.abs(velocity) <= [1e-3 * joint.acceleration for joint in profile.joints])
 
 
 @pytest.mark.parametrize(
@@ -102,6 +108,20 @@ def test_a_hold_from_an_old_measurement_neither_turns_back_nor_passes_the_waypoi
     motion = plan_motion(profile, (0.0,), [(3.0,)])
     assert plan_hold(profile.joints, (1.0,), (1.0,), 0.5, motion).positions == (1.75,)
     assert plan_hold(profile.joints, (2.5,), (1.0,), 0.5, motion).positions == (3.0,)
+
+
+@pytest.mark.parametrize("age", [0.2, 0.5, 1.0])
+def test_a_hold_from_an_old_measurement_never_swings_past_the_waypoint(age):
+    profile = arm(Joint("a", -5, 5, velocity=3.0, acceleration=14.0))
+    motion = plan_motion(profile, (0.0,), [(3.0,)])
+    curve = spline((0.0,), (0.0,), motion.points)
+    for now in np.arange(age, motion.duration, 0.05):
+        measured = (tuple(curve(now - age, order)) for order in (0, 1))
+        hold = plan_hold(profile.joints, *measured, age, motion)
+        controller = SimulatedController(profile.joints, curve(now), tick=0.002)
+        controller.velocities = curve(now, 1)
+        controller.submit(Command(["a"], [Knot(hold.time, hold.positions, hold.velocities)]), 0.0)
+        assert controller.advance(0.0, 1500).max() <= 3.0 + 1e-9
 
 
 @pytest.mark.parametrize("bad", [5.1, float("nan")])

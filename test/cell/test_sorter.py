@@ -51,9 +51,9 @@ class DirectDriver:
 
 
 class Bench:
-    def __init__(self, onions=(), arm="ur5e", rule=STANDARD):
+    def __init__(self, onions=(), arm="ur5e", rule=STANDARD, stroke=0.3):
         profile = load_profile(arm)
-        profile = replace(profile, speed=0.5, gripper=replace(profile.gripper, seconds=0.3))
+        profile = replace(profile, speed=0.5, gripper=replace(profile.gripper, seconds=stroke))
         self.cell = MockCell(profile, onions)
         self.driver = DirectDriver(self.cell)
         self.sorter = Sorter(profile, self.cell.waypoints, self.driver)
@@ -102,8 +102,8 @@ def test_each_onion_goes_where_the_rule_says_along_the_documented_legs(arm, rule
     assert bench.cell.placed == [(onion, rule[onion]) for onion in onions]
     assert (bench.cell.arm.refused, bench.cell.arm.exceeded) == (0, 0)
     name = {pose: name for name, pose in bench.cell.waypoints.items()}
-    legs = {frozenset((name[a], name[b])) for m in bench.driver.motions for a, b in pairwise(
-        [min(name, key=lambda pose: math.dist(pose, m.poses[0])), *m.poses[1:]])}  # fmt: skip
+    stops = ["home", *(name[pose] for motion in bench.driver.motions for pose in motion.poses[1:])]
+    legs = set(map(frozenset, pairwise(stops)))
     assert legs <= set(map(frozenset, LEGS))
 
 
@@ -160,6 +160,12 @@ def test_a_kept_onion_is_not_picked_again_while_the_belt_stands():
     bench.run(20)
     assert bench.stops.count("conveyor") == 2
     assert bench.sorter.reason == "the kept onion has not left"
+
+
+def test_a_belt_that_is_quicker_than_the_gripper_does_not_stall_the_sorter():
+    bench = Bench(["good", "good"], stroke=3.0).enable()
+    bench.until(lambda: len(bench.cell.placed) == 2)
+    assert bench.cell.placed == [("good", "conveyor")] * 2
 
 
 def test_an_empty_grasp_is_retried_and_three_in_a_row_stop_the_arm():

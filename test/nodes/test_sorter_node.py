@@ -12,11 +12,13 @@ pytest.importorskip("inquire_ros.msg", reason="the messages are not built")
 from std_srvs.srv import SetBool, Trigger
 
 from inquire_ros import msg, srv
+from inquire_ros.bench.speed.timing import INQUIRE
 from inquire_ros.cell.mock_cell import MockCell, write_mock_files
 from inquire_ros.cell.profile import load_profile
 from inquire_ros.cell.waypoints import taught_waypoints
 from inquire_ros.learning import Query
 from inquire_ros.nodes.arm_mock import MockArm
+from inquire_ros.nodes.arm_trial import Trial
 from inquire_ros.nodes.client import LearnerClient, call
 from inquire_ros.nodes.messages import query_to_message
 from inquire_ros.nodes.runtime import ERROR
@@ -27,35 +29,12 @@ PATIENT = {"joint_timeout": 2.0, "camera_timeout": 2.0, "deadline_slack": 3.0}
 INTERFACES = ["topic", "action"]
 
 
-class Rig:
-    def __init__(self, graph, interface, onions=(), arm="ur5e", settled=True, speed=0.05):
+class Rig(Trial):
+    def __init__(self, graph, interface, arm="ur5e", settled=True, speed=0.05):
         if interface == "action":
             pytest.importorskip("control_msgs.action", reason="control_msgs is not installed")
-        self.graph = graph
-        self.files = write_mock_files(graph.folder, arm, topics=interface == "topic")
-        self.cell = MockCell(load_profile(self.files["arm"]), onions)
-        self.mock = MockArm(graph.node, self.cell)
-        self.mock.announce(settled)
+        super().__init__(graph, interface, arm, settled=settled, speed=speed, **PATIENT)
         self.health = graph.health("sorter")
-        self.speed = speed
-        self.start()
-
-    def start(self):
-        self.process = self.graph.start("sorter", **self.files, **PATIENT, speed=self.speed)
-
-    def enable(self):
-        self.graph.until(lambda: self.mock.enable().success)
-        self.mock.held.clear()
-
-    def set_moving(self):
-        """Enable the arm far from home, and wait until it is on its way there."""
-        self.guide_to([position + 1.2 for position in self.cell.waypoints["home"]])
-        self.enable()
-        self.graph.until(lambda: self.cell.arm.velocities.any())
-
-    def guide_to(self, pose):
-        self.mock.push(pose, seconds=0.2)
-        self.graph.until(lambda: np.allclose(self.cell.arm.positions, pose))
 
     def assert_held(self, reason):
         self.graph.until(self.mock.held.is_set)
@@ -83,7 +62,8 @@ class Rig:
     ("interface", "arm"), [("topic", "ur5e"), *(("action", a) for a in ("ur5e", "fr3"))]
 )
 def test_it_sorts_through_each_kind_of_controller_and_gripper(graph, interface, arm):
-    rig = Rig(graph, interface, ["blemished", "good"], arm, speed=1.0)
+    rig = Rig(graph, interface, arm, speed=1.0)
+    rig.cell.waiting.extend(["blemished", "good"])
     rig.enable()
     graph.until(lambda: len(rig.cell.placed) == 2)
     assert rig.cell.placed == [("blemished", "bin"), ("good", "conveyor")]
@@ -109,7 +89,7 @@ def test_each_cause_holds_the_arm_and_is_named_in_diagnostics(graph, interface):
 @pytest.mark.parametrize("interface", INTERFACES)
 def test_an_arm_that_does_not_arrive_misses_its_deadline(graph, interface):
     rig = Rig(graph, interface, speed=1.0)
-    rig.guide_to([position + 0.1 for position in rig.cell.waypoints["home"]])
+    rig.guide_to("home", offset=0.1)
     rig.mock.faults.add("stuck")
     rig.enable()
     rig.assert_held("missed deadline")
@@ -123,8 +103,7 @@ def test_a_rejected_goal_an_aborted_goal_and_a_refused_cancel_each_end_in_a_hold
     rig.assert_stays_held()
 
     rig.mock.faults.add("reject")
-    rig.mock.held.clear()
-    assert rig.mock.enable().success
+    rig.enable()
     rig.assert_held("rejected the goal")
     rig.assert_stays_held()
 
@@ -160,7 +139,7 @@ def test_hand_guided_answers_teach_the_rule_and_a_correction_is_acted_out_first(
         graph.until(lambda: quality in rig.ask("sorter/guide", SetBool, data=True).message)
         assert "guiding" in rig.mock.enable().message
         for stop in ("home", "inspection", wanted[quality]):
-            rig.guide_to(rig.cell.waypoints[stop])
+            rig.guide_to(stop)
         return graph.until(lambda: rig.ask("sorter/guide", SetBool, data=False).success)
 
     learner.ask({"good": contexts["good"]}, ["demonstration"])
@@ -196,7 +175,7 @@ def test_inquire_waypoint_saves_the_measured_pose(graph, tmp_path):
 
     def teach(arm, *more):
         options = ["--arm", arm, "--waypoints", path, "--topic", f"{graph.namespace}/joint_states"]
-        command = ["inquire", "waypoint", "bin", *options, *more]
+        command = [*INQUIRE, "waypoint", "bin", *options, *more]
         return subprocess.run(command, capture_output=True, text=True, timeout=60)
 
     assert "bin_approach" in json.loads(teach("fr3", "--json", "--timeout", "30").stdout)["missing"]
