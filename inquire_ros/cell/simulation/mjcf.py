@@ -53,12 +53,11 @@ def _open_box(x: float, y: float, size: _Numbers, bottom: float, colour: _Number
 
 
 def _room() -> str:
-
-    paint = _WHITE
+    """The floor with a painted line, the back wall with its skirting, and a cabinet."""
     return "".join(
         [
             _box((0, 1.5, -0.01), (6, 3, 0.01), (0.56, 0.56, 0.54)),
-            _box((0, 2.2, 0), (5, 0.04, 0.001), paint),
+            _box((0, 2.2, 0), (5, 0.04, 0.001), _WHITE),
             _box((0, 3.6, 1), (6, 0.02, 1), (0.8, 0.83, 0.8)),
             _box((0, 3.56, 0.08), (6, 0.02, 0.08), (0.4, 0.43, 0.4)),
             _box((-1.5, 3.2, 0.5), (0.4, 0.25, 0.5), (0.62, 0.65, 0.63)),
@@ -68,6 +67,7 @@ def _room() -> str:
 
 
 def _furniture() -> str:
+    """The conveyor, the bin, the safe place and a tray for other onions."""
     parts = [_box((0, 0, BELT_TOP - 0.01), (2.2, BELT_HALF_WIDTH, 0.01), (0.25, 0.33, 0.28))]
     for y in (-BELT_HALF_WIDTH - 0.012, BELT_HALF_WIDTH + 0.012):
         parts.append(_box((0, y, BELT_TOP - 0.035), (2.2, 0.012, 0.042), _STEEL))
