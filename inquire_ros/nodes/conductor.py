@@ -92,6 +92,8 @@ class Conductor(InquireNode):
             if self._onions:
                 status = self._simulator.sort(self._onions, self._bar("Sorting", self._onions))
             sentence += f"Sorted correctly: {status.sorted_correctly} of {status.onions}."
+            if status.onions < self._onions:
+                sentence += " The arm was stopped on request."
         counts = ("onions", "sorted_correctly", "set_aside", "refused_commands", "limits_exceeded")
         figures = {"watched": watched, "answers": answers} | {n: getattr(status, n) for n in counts}
         return figures, _onion_rule(belief) + sentence

@@ -47,12 +47,12 @@ class SimulatorClient:
         return self._status
 
     def sort(self, count: int, on_progress: Callable[[int], None]) -> msg.CellStatus:
-        """Supply `count` onions, and keep the sorter enabled until they are done."""
+        """Supply `count` onions, and have them sorted, unless a person stops the arm."""
         call(self._node, self._start, srv.StartCell.Request(for_arm=count))
 
         def done() -> bool:
             on_progress(self._status.onions)
-            if self._status.onions >= count:
+            if self._status.onions >= count or self._sorter.reason == "disabled on request":
                 return True
             # A sorter starts disabled, and so does one that was restarted.
             if not self._sorter.enabled:

@@ -24,7 +24,7 @@ def on_two_hosts(tmp_path):
         pytest.skip("making network namespaces takes iproute2 and root")
 
     def on(host):
-        """Each host has shared memory of its own, as real ones do. The mount ends with its users."""
+        """Each host has shared memory of its own, as real ones do."""
         memory = Path(shared_memory.name, host)
         memory.mkdir()
         script = 'mount --bind "$0" /dev/shm && exec "$@"'
