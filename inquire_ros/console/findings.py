@@ -1,6 +1,7 @@
 """What has been learned, in words and numbers, and whether more answers are worth giving."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ from inquire_ros.learning.belief import ENOUGH_REGRET
 
 # Choosing blindly loses about half of the range of rewards.
 _BLIND_REGRET = 0.5
+# Enough to judge by, where each sample must score thousands of candidates.
+_SAMPLES = 200
 
 
 def findings(knowledge: Knowledge, scene: Scene, settings: Sequence[Setting]) -> dict[str, Any]:
@@ -20,6 +23,10 @@ def findings(knowledge: Knowledge, scene: Scene, settings: Sequence[Setting]) ->
     exact = isinstance(scene, Places)
     if not settings or not (knowledge.answers or (exact and belief.revision)):
         return {"blank": True, "enough": False}
+    weights = belief.weights
+    if not exact:
+        stride = max(1, len(belief.particles) // _SAMPLES)
+        belief = replace(belief, particles=belief.particles[::stride])
     contexts = {str(i): setting.candidates.features for i, setting in enumerate(settings)}
     unknown = belief.unknown(contexts)
     enough = not unknown if exact else belief.enough(contexts)
@@ -29,7 +36,7 @@ def findings(knowledge: Knowledge, scene: Scene, settings: Sequence[Setting]) ->
     guesses = [
         {
             "backdrop": scene.backdrop(setting),
-            "view": scene.view_row(setting, int((contexts[str(i)] @ belief.weights).argmax())),
+            "view": scene.view_row(setting, int((contexts[str(i)] @ weights).argmax())),
             "sure": str(i) not in unknown,
         }
         for i, setting in enumerate(settings if exact else settings[:1])

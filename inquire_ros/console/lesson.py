@@ -225,7 +225,10 @@ class Lesson:
     async def _keep_judging(self) -> None:
         while True:
             await self._rethink.wait()
-            await asyncio.sleep(0.05)  # the next question goes out first
+            # The next question goes out first.
+            await asyncio.sleep(0.05)
+            if self._offers:
+                await self._offers.free.wait()
             self._rethink.clear()
             fixed = [Setting(0, name, offered) for name, offered in self._fixed.items()]
             settings = fixed or list(self._recent)

@@ -60,8 +60,8 @@ class Offers:
         self._task, self._on_task, self._state = task, on_task, first_state
         self._latest: Offer | None = None
         self._coming: asyncio.Task[Offer] | None = None
-        self._free = asyncio.Event()
-        self._free.set()
+        self.free = asyncio.Event()
+        self.free.set()
         self._holds = 0
 
     async def take(self) -> Offer:
@@ -93,13 +93,13 @@ class Offers:
     def held_back(self) -> Iterator[None]:
         """Prepare nothing meanwhile: the learner needs the processor, and a person is waiting."""
         self._holds += 1
-        self._free.clear()
+        self.free.clear()
         try:
             yield
         finally:
             self._holds -= 1
             if not self._holds:
-                self._free.set()
+                self.free.set()
 
     async def _prepare(self, hurry_at: float = np.inf) -> Offer:
         state, self._state = self._state, self._state + 1
@@ -107,7 +107,7 @@ class Offers:
         slices: list[Mapping[str, Candidates]] = []
         drawn, size = 0, 2
         while drawn < self._task.pool_size and (drawn < _FEWEST or time.monotonic() < hurry_at):
-            await self._free.wait()
+            await self.free.wait()
             size = min(size, self._task.pool_size - drawn)
             began = time.monotonic()
             slices.append(await self._on_task(self._draw, state, size, rng))

@@ -21,7 +21,10 @@ from inquire_ros.console.link import CellLink, CellState, LearnerLink
 from inquire_ros.console.requests import fields, refusals
 from inquire_ros.tasks.task import Task
 
-STATIC = Path(__file__).parent / "static"
+_STATIC = Path(__file__).parent / "static"
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+# A request can only name one of these, so no path is ever built from it.
+_FILES = {f.relative_to(_STATIC).as_posix(): f for f in _STATIC.rglob("*") if f.suffix in _TYPES}
 _LARGEST_REQUEST = 256 * 1024
 
 
@@ -101,7 +104,7 @@ class Console:
         app.add_routes(
             [
                 web.get("/", self._page, name="page"),
-                web.static("/static", STATIC, name="static", follow_symlinks=True),
+                web.get("/static/{name:.+}", self._page, name="static"),
                 web.get("/api/state", self._get_state),
                 web.get("/api/events", self._follow),
                 web.get("/api/candidates", self._candidates),
@@ -113,20 +116,23 @@ class Console:
             ]
         )
         # No access log: the page's address holds the token.
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        runner = web.AppRunner(app, access_log=None)
         await runner.setup()
         await web.SockSite(runner, self._socket).start()
         jobs = [asyncio.create_task(job) for job in (self.lesson.run(), self._closing.wait())]
         done, _ = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
-        await runner.cleanup()
+        with suppress(asyncio.TimeoutError):  # open tabs would keep it waiting
+            await asyncio.wait_for(runner.cleanup(), 0.1)
         others = asyncio.all_tasks() - {asyncio.current_task()}
         for job in others:
             job.cancel()
         await asyncio.gather(*others, return_exceptions=True)
         done.pop().result()
 
-    async def _page(self, request: web.Request) -> web.FileResponse:
-        return web.FileResponse(STATIC / "index.html")
+    async def _page(self, request: web.Request) -> web.Response:
+        if (file := _FILES.get(request.match_info.get("name", "index.html"))) is None:
+            raise web.HTTPNotFound
+        return web.Response(text=file.read_text("utf-8"), content_type=_TYPES[file.suffix])
 
     async def _get_state(self, request: web.Request) -> web.Response:
         return web.json_response(self._state())

@@ -37,6 +37,7 @@ class ConsoleNode(InquireNode):
         self._cell_state: CellState | None = None
         self._sorter: SorterState | None = None
         self._sorter_heard = 0.0
+        self._began_watching = False
         self._learner = RosLearner(self, self._take_belief)
         self._console = Console(
             task,
@@ -74,8 +75,8 @@ class ConsoleNode(InquireNode):
         self._console.close()
 
     def _take_belief(self, message: msg.Belief) -> None:
-        watched = messages.seconds(message.watched_until) > 0
-        self._scripted = self._scripted and (message.watching or not watched)
+        self._began_watching |= message.watching or messages.seconds(message.watched_until) > 0
+        self._scripted = self._scripted and (message.watching or not self._began_watching)
         knowledge = Knowledge(
             messages.belief_from_message(message),
             tuple(message.feature_names),

@@ -25,6 +25,8 @@ from inquire_ros.tasks.task import Candidates
 # After this long the page says that a node is not responding, and goes on trying.
 _PATIENCE_S = 5.0
 _STOP_PATIENCE_S = 2.0
+# Too short for `call` to send a request again: an undo that names no query would count twice.
+_ONE_ATTEMPT_S = 2.5
 _FRAME_AGE_S = 2.5
 
 
@@ -33,6 +35,7 @@ class RosLearner:
         self._node = node
         self.client = LearnerClient(node, on_belief, _PATIENCE_S)
         self._register = node.create_client(srv.RegisterQuery, "register_query")
+        self._undo = node.create_client(srv.Undo, "undo")
 
     def ask(self, contexts: Mapping[str, Candidates], kinds: Sequence[str], origin: str) -> Query:
         return self.client.ask(contexts, kinds, origin)
@@ -54,7 +57,10 @@ class RosLearner:
     def undo(self, query_id: str) -> None:
         with _named_refusals():
             try:
-                self.client.undo(query_id)
+                if query_id:
+                    self.client.undo(query_id)
+                else:
+                    call(self._node, self._undo, srv.Undo.Request(), _ONE_ATTEMPT_S)
             except Refused as refusal:
                 # An earlier copy of this request got through, and only its reply was lost.
                 if refusal.code != msg.Status.NOTHING_TO_UNDO:

@@ -11,12 +11,14 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from inquire_ros.bench.speed.timing import Timing, median_ms
+from inquire_ros.bench.speed.timing import INQUIRE, Timing, median_ms
 from inquire_ros.tasks.catalog import TASK_NAMES, load_task
 
 # These keep Chromium from calling home.
@@ -55,13 +57,11 @@ def chromium() -> Iterator[Any]:
 
 
 def measure(quick: bool) -> Iterator[Timing]:
-    from importlib.util import find_spec
-
     answers = 4 if quick else 12
     with tempfile.TemporaryDirectory() as scratch:
         tables = {rows: _write_table(Path(scratch), rows) for rows in (100, 1000, 10_000)}
         for rows, table in tables.items():
-            reading = median_ms(lambda table=table: load_task(table))  # type: ignore[misc]
+            reading = median_ms(partial(load_task, table))
             yield Timing("read a CSV task", "Python", f"{rows:,} rows of 8", reading)
         if not find_chromium() or not find_spec("playwright"):
             print("The console's timings need Chromium and playwright.", file=sys.stderr)
@@ -95,15 +95,9 @@ def _answer(page: Any) -> float:
     return float(page.evaluate(_PRESS_AND_WAIT, ready))
 
 
-def _inquire(*words: object) -> list[str]:
-    # The working folder comes off the path: in a checkout it would hide the built messages.
-    program = "import sys; del sys.path[0]; from inquire_ros.cli.main import main; main()"
-    return [sys.executable, "-c", program, *map(str, words)]
-
-
 @contextmanager
 def _teaching(task: str, journal: Path) -> Iterator[str]:
-    command = _inquire("run", "teach", "--task", task, "--journal", journal)
+    command = [*INQUIRE, "run", "teach", "--task", task, "--journal", str(journal)]
     command += ["--namespace", f"console_speed_{os.getpid()}"]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
@@ -127,6 +121,6 @@ def _write_table(folder: Path, rows: int) -> str:
 
 
 def _time_report(journal: Path, answers: int) -> Timing:
-    command = _inquire("report", journal)
+    command = [*INQUIRE, "report", str(journal)]
     took = median_ms(lambda: subprocess.run(command, check=True, capture_output=True), 3)
     return Timing("inquire report", "command line", f"{answers} answers", took)

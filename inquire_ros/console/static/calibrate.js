@@ -3,12 +3,12 @@
 import { call, kept, loadPicture } from "./api.js";
 import { byId, clamp, drawing, html, onArrows, onDrag, svg } from "./dom.js";
 
-const DRAG = "Drag a box over it. By keyboard: arrows move the box, and Shift with arrows resizes it.";
+const DRAG = "Drag a box that holds the gripper and its onion there. By keyboard: arrows move the box, and Shift with arrows resizes it.";
 const TAP = "Take a new picture if it is not in view. By keyboard: arrows move the cross, and Space marks.";
 const STEPS = [
   { region: "conveyor", name: "Conveyor", prompt: "Where are onions picked up and put back?", hint: DRAG },
   { region: "inspection", name: "Inspection", prompt: "Where is an onion held to be looked at?", hint: DRAG },
-  { region: "bin", name: "Bin", prompt: "Where is the bin?", hint: DRAG },
+  { region: "bin", name: "Bin", prompt: "Where are onions let go into the bin?", hint: DRAG },
   { mark: "gripper", name: "Gripper", prompt: "Tap the gripper", hint: TAP },
   { mark: "good", name: "Good onions", prompt: "Tap a few good onions", hint: TAP },
   { mark: "blemished", name: "Blemished onions", prompt: "Tap a few blemished onions", hint: TAP },

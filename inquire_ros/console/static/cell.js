@@ -17,6 +17,8 @@ export function showCell({ cell, watching }, report) {
   byId("watch").textContent = watching ? "Stop watching" : "Start watching me work";
   byId("watch").className = watching ? "primary" : "";
   byId("watch").hidden = cell.scripted;
+  byId("watch").disabled = Boolean(cell.sorter?.enabled) && !watching;
+  byId("teach").classList.toggle("watching", watching);
   byId("sorter").textContent = sorterWords(cell.sorter);
   if (!filming) film();
 }
@@ -24,7 +26,8 @@ export function showCell({ cell, watching }, report) {
 function sorterWords(sorter) {
   if (!sorter) return "No news from the arm.";
   const doing = sorter.enabled ? `The arm is on: ${sorter.step.replaceAll("_", " ")}.` : "The arm is stopped.";
-  return `${doing} ${sorter.reason.replace(/(?<=[^.])$/, ".")} Onions handled: ${sorter.onions}.`;
+  const reason = sorter.reason.replace(/^(.)(.*?)\.?$/s, (_, first, rest) => `${first.toUpperCase()}${rest}.`);
+  return `${doing} ${reason} Onions handled: ${sorter.onions}.`;
 }
 
 // Frames are asked for only while someone can see them, so a hidden tab costs the cell nothing.

@@ -81,11 +81,11 @@ export function along(path, fraction) {
 }
 
 // A scale from 0 to 1: a band for a range, a dot for a value, a tick for zero.
-export function gauge({ value, lower = value, upper = value, zero = null, tone = "" }) {
+export function gauge({ lower, upper, value = null, zero = null, tone = "" }) {
   const percent = (x) => `${3 + 94 * clamp(x, 0, 1)}%`;
   return svg("svg", { class: `gauge ${tone}`, "aria-hidden": "true" },
     svg("line", { class: "track", x1: "3%", x2: "97%", y1: 9, y2: 9 }),
     svg("line", { class: "band", x1: percent(lower), x2: percent(upper), y1: 9, y2: 9 }),
     zero !== null && svg("line", { class: "zero", x1: percent(zero), x2: percent(zero), y1: 0, y2: 18 }),
-    svg("circle", { cx: percent(value), cy: 9, r: 6 }));
+    value !== null && svg("circle", { cx: percent(value), cy: 9, r: 6 }));
 }

@@ -88,7 +88,7 @@ function render(next) {
 function lost(failure) {
   problems.connection = failure.status === 401
     ? "This page needs its key. Open the full address that the console printed when it started."
-    : "The console cannot be reached. Your answers so far are saved. Trying again…";
+    : "The console has ended or cannot be reached. Your answers so far are saved. Trying again…";
   showProblem();
 }
 

@@ -60,6 +60,7 @@ function waitingWords(state) {
   if (state.watching) {
     return ["The robot is watching", "It learns from the work that it sees. Questions begin when watching stops."];
   }
+  if (state.problem) return ["No question just now", ""];
   if (!state.task) return ["Waiting for a question…", "It will appear here as soon as the robot has one."];
   return ["Getting the next question ready…", ""];
 }

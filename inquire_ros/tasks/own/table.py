@@ -58,7 +58,9 @@ def read_table(path: Path) -> TableTask:
     columns = _columns(path, header, rows)
     text = {name.lower(): columns.pop(name) for name in list(columns) if _is_text(name)}
     for name in [name for name, cells in columns.items() if _holds_words(cells)]:
-        logging.getLogger(__name__).warning("%s: the column %r is text, so it is left out.", path, name)
+        logging.getLogger(__name__).warning(
+            "%s: the column %r is text, so it is left out.", path, name
+        )
         del columns[name]
     if not 1 <= len(columns) <= MAX_FEATURES:
         raise ValueError(
@@ -75,7 +77,10 @@ def read_table(path: Path) -> TableTask:
             except ValueError as error:
                 raise ValueError(f"{path}, row {number}, column {name!r}: {error}.") from None
     blank = [""] * len(rows)
-    labels = tuple(" ".join(label.split()) or f"Item {i}" for i, label in enumerate(text.get("label", blank), 1))
+    labels = tuple(
+        " ".join(label.split()) or f"Item {i}"
+        for i, label in enumerate(text.get("label", blank), 1)
+    )
     images = tuple(
         _image(path, row[0], cell) for row, cell in zip(rows, text.get("image", blank), strict=True)
     )

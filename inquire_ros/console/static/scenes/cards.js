@@ -50,7 +50,7 @@ export function draw(world, view) {
     html("span", { class: "row" },
       html("span", {}, features[j].replaceAll("_", " ")),
       html("span", { class: "verdict" }, shortNumber(value)),
-      gauge({ value: highest[j] > lowest[j] ? (value - lowest[j]) / (highest[j] - lowest[j]) : 0.5 })));
+      gauge({ lower: 0, upper: highest[j] > lowest[j] ? (value - lowest[j]) / (highest[j] - lowest[j]) : 0.5 })));
   return html("span", { class: "card" },
     view.label && html("span", { class: "caption" }, view.label), sketch, html("span", { class: "rows" }, rows));
 }
