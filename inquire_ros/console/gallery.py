@@ -31,7 +31,14 @@ def browse(
     else:
         # The favourites of many samples come first. The estimate's alone would only confirm it.
         keys = (-samples[:32] @ features.T).argsort(axis=1).argsort(axis=1).min(axis=0)
-    rows = [int(row) for row in np.argsort(keys, kind="stable") if row not in shown]
+    ranked = np.argsort(keys, kind="stable")
+    if len(shown):
+        ranked = ranked[(features[ranked] != features[shown[0]]).any(axis=1)]
+    rows = ranked.tolist()
+    if len(shown) and not order:
+        # Among many, the very nearest look the same, so the first page spans the nearest quarter.
+        first = rows[:: max(1, len(rows) // (4 * PAGE))][:PAGE]
+        rows = first + [row for row in rows if row not in first]
     if search and offered.labels:
         rows = [row for row in rows if search.casefold() in offered.labels[row].casefold()]
     pages = max(1, -(-len(rows) // PAGE))

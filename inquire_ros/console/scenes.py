@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inquire_ros.tasks import linear_system, pizza
+from inquire_ros.tasks.own import GymTask
 from inquire_ros.tasks.task import Candidates
 
 _MOST_POSES, _MOST_LINES = 200, 8
@@ -55,6 +56,7 @@ class Scene:
         if hasattr(self.task, "path"):
             path = np.asarray(self.task.path(setting.state, offered.trajectories[row]), dtype=float)
             path = path.reshape(len(path), -1)[:: 1 + len(path) // _MOST_POSES, :_MOST_LINES]
+            view["plane"] = path.shape[1] == 2 and not isinstance(self.task, GymTask)
             view["path"] = np.nan_to_num(path).tolist()
         return view
 

@@ -22,7 +22,12 @@ from inquire_ros.console.requests import fields, refusals
 from inquire_ros.tasks.task import Task
 
 _STATIC = Path(__file__).parent / "static"
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 # A request can only name one of these, so no path is ever built from it.
 _FILES = {f.relative_to(_STATIC).as_posix(): f for f in _STATIC.rglob("*") if f.suffix in _TYPES}
 _LARGEST_REQUEST = 256 * 1024

@@ -73,7 +73,9 @@ def pick_card(tab, room):
     query = shown(room).query
     with tab.page.expect_response(lambda response: "order=-1" in response.url):
         tab.page.select_option("select", "-1")
-    rows = np.delete(query.features, query.options, axis=0)
+    rows = query.features
+    for shown_row in query.features[query.options]:
+        rows = rows[(rows != shown_row).any(axis=1)]
     best = rows[rows[:, 1].argmax()]
     value = f"{float(f'{best[1]:.4g}'):g}"
     tab.reads(".gallery .option:first-child .row:nth-child(2)", value)

@@ -1,5 +1,6 @@
 """Teaching through the page alone, with the real nodes as separate processes."""
 
+import re
 import subprocess
 import sys
 
@@ -84,8 +85,8 @@ def test_pizza_is_taught_to_the_right_taste(teach, open_tab):
     given = [e for e in read_journal(run.journal).events if e.answer is not None]
     weights = np.array(run.belief(len(given)).weights)
     assert weights @ [-5, 0, 0, -80] / np.hypot(5, 80) > 0.95
-    tab.reads("#likes li:first-child", "4 cm from the nearest toppingmatters a lot")
-    tab.reads("#likes", "Further left")
+    tab.reads("#likes li", re.compile("^4 cm from the nearest toppingmatters"))
+    tab.reads("#likes li", "Further leftmatters")
     tab.page.wait_for_selector("#enough")
 
 

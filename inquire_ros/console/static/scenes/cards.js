@@ -14,21 +14,24 @@ export function words({ context }) {
   };
 }
 
-// Two columns are a path on a plane. Any other number are lines over time, each on its own scale.
-function plot(path, others) {
+// A path on a plane, undistorted, or lines over time, each on its own scale.
+function plot({ path, plane }, others) {
   const columns = path[0].map((_, j) => others.flat().map((pose) => pose[j]));
   const [low, high] = [Math.min, Math.max].map((pick) => columns.map((column) => pick(...column)));
   const share = (pose, j) => (high[j] > low[j] ? (pose[j] - low[j]) / (high[j] - low[j]) : 0.5);
   const picture = drawing([-8, -8, 316, 176], "The path", svg("rect", { class: "floor", x: -8, y: -8, width: 316, height: 176 }));
-  if (columns.length === 2) {
-    const line = path.map((pose) => [300 * share(pose, 0), 160 * (1 - share(pose, 1))]);
+  if (plane) {
+    const zoom = 1 / (Math.max((high[0] - low[0]) / 300, (high[1] - low[1]) / 160) || 1);
+    const offset = (pose, j) => zoom * (pose[j] - (low[j] + high[j]) / 2);
+    const line = path.map((pose) => [150 + offset(pose, 0), 80 - offset(pose, 1)]);
     picture.append(
       svg("polyline", { class: "trail", points: points(line) }),
       svg("circle", { class: "dot", cx: line[0][0], cy: line[0][1], r: 3 }),
       svg("circle", { class: "robot", cx: line.at(-1)[0], cy: line.at(-1)[1], r: 6 }));
     return picture;
   }
-  const [steps, lane] = [Math.max(2, ...others.map((each) => each.length)) - 1, 160 / columns.length];
+  const [steps, lane] = [Math.max(2, ...others.map((each) => each.length)) - 1, 148 / columns.length];
+  picture.append(svg("text", { class: "label", x: 0, y: 163, "font-size": 13 }, "over time →"));
   picture.append(...columns.map((_, j) => {
     const line = path.map((pose, t) => [(300 * t) / steps, lane * (j + 0.9 - 0.8 * share(pose, j))]);
     return svg("polyline", { class: `trail line-${j % 2}`, points: points(line) });
@@ -39,11 +42,11 @@ function plot(path, others) {
 export function draw(world, view) {
   const { features, lowest, highest, source } = world;
   const others = (world.options ?? [view]).map(({ path }) => path);
-  const sketch = html("span", {}, view.path && !view.picture && plot(view.path, others));
+  const sketch = html("span", {}, view.path && !view.picture && plot(view, others));
   if (view.picture) {
     const image = html("img", { alt: view.label || "A picture of this one" });
     loadPicture(image, `picture?query_id=${encodeURIComponent(source)}&row=${view.row}`).then(
-      (found) => sketch.append(found ? image : view.path ? plot(view.path, others) : ""),
+      (found) => sketch.append(found ? image : view.path ? plot(view, others) : ""),
       (failure) => sketch.append(html("span", { class: "quiet small" }, `No picture. ${failure.message}`)));
   }
   const rows = view.features.map((value, j) =>
@@ -59,7 +62,7 @@ export function pick(world, original, choose) {
   const grid = html("div", { class: "gallery" });
   const search = html("input", { type: "search", placeholder: "Search by name", "aria-label": "Search by name", oninput: () => turn(0) });
   const order = html("select", { "aria-label": "Order", onchange: () => turn(0) },
-    html("option", { value: "" }, original ? "Most alike first" : "Likely ones first"),
+    html("option", { value: "" }, original ? "Similar ones first" : "Likely ones first"),
     world.features.flatMap((name, j) => [
       html("option", { value: `-${j}` }, `Highest ${name} first`),
       html("option", { value: `+${j}` }, `Lowest ${name} first`),
