@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from std_msgs.msg import String
@@ -92,7 +92,8 @@ class BeliefUpdate(InquireNode):
         self._feedback = self.create_publisher(msg.Feedback, "feedback", DEEP)
         self._windows = self.create_publisher(msg.Watching, "watching", LATCHED)
         self._changed = threading.Event()
-        self._refitter = Refitter(self._ledger.watched, period_s, self._changed.set, self.finish)
+        stored = cast(Summary | None, self._ledger.watched)
+        self._refitter = Refitter(stored, period_s, self._changed.set, self.finish)
         if self._task.name == "gridworld":
             self._refitter.model = gridworld_model()
         elif calibrated:

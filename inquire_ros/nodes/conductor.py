@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,7 @@ class Conductor(InquireNode):
         self._simulator = SimulatorClient(self)
         self._stage = "Starting"
         self._bars = progress_bars()
+        self._drawing = ExitStack()
         self._script = threading.Thread(target=self._perform, args=[scripts[scenario]], daemon=True)
         self._script.start()
 
@@ -61,14 +63,13 @@ class Conductor(InquireNode):
 
     def close(self) -> None:
         self._script.join(1.0)
-        self._bars.stop()
 
     def _perform(self, script: Callable[[], Result]) -> None:
         try:
-            with self._bars:
-                self._learner.wait_for_belief()
-                if self._recorded:
-                    self._simulator.wait_for_listener("recorder", "belief")
+            self._learner.wait_for_belief()
+            if self._recorded:
+                self._simulator.wait_for_listener("recorder", "belief")
+            with self._drawing:
                 figures, sentence = script()
             rule = messages.rule_from_message(self._learner.wait_for_belief())
             if self._json:
@@ -137,6 +138,8 @@ class Conductor(InquireNode):
     def _watch(self, description: str, count: int | None) -> int:
         """Watch `count` onions or trajectories, or a whole recording. Returns how many it was."""
         self._simulator.wait_for_listener("belief_update", "observations")
+        self._learner.set_watching(True)
+        self._simulator.start(for_expert=count or 0)
         advance = self._bar(description, count)
 
         def keep_watching(status: msg.CellStatus) -> None:
@@ -145,8 +148,7 @@ class Conductor(InquireNode):
             if self._learner.belief is not None and not self._learner.belief.watching:
                 self._learner.set_watching(True)
 
-        self._learner.set_watching(True)
-        status = self._simulator.demonstrate(count or 0, keep_watching)
+        status = self._simulator.wait_for_expert(count or 0, keep_watching)
         last = messages.seconds(status.header.stamp) - 1e-6
         try:
             self._learner.wait_for_belief(lambda b: messages.seconds(b.watched_until) >= last)
@@ -183,6 +185,8 @@ class Conductor(InquireNode):
 
     def _bar(self, description: str, total: int | None) -> Callable[..., None]:
         self._stage = description
+        if not self._bars.tasks:
+            self._drawing.enter_context(self._bars)
         bar = self._bars.add_task(description, total=total)
         return lambda done, total=None: self._bars.update(bar, completed=done, total=total)
 

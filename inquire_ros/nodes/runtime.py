@@ -79,7 +79,7 @@ class InquireNode(Node):
             description=description, read_only=True, additional_constraints=" | ".join(choices)
         )
         if low is not None and high is not None:
-            if not low <= value <= high:
+            if not low <= float(value) <= high:
                 raise ValueError(f"The parameter {name} is {value}, outside {low} to {high}.")
             if kind is int:
                 descriptor.integer_range = [IntegerRange(from_value=int(low), to_value=int(high))]

@@ -32,12 +32,13 @@ class SimulatorClient:
 
         self._wait(listening, lambda: f"{name} has not subscribed to {topic}")
 
-    def demonstrate(
+    def start(self, for_expert: int = 0, for_arm: int = 0) -> None:
+        """Supply onions or trajectories, or start playing a recording."""
+        call(self._node, self._start, srv.StartCell.Request(for_expert=for_expert, for_arm=for_arm))
+
+    def wait_for_expert(
         self, count: int, on_progress: Callable[[msg.CellStatus], None]
     ) -> msg.CellStatus:
-        """Have the expert do `count` onions or trajectories, or have a recording played."""
-        call(self._node, self._start, srv.StartCell.Request(for_expert=count))
-
         def done() -> bool:
             status = self._status
             on_progress(status)
@@ -48,7 +49,7 @@ class SimulatorClient:
 
     def sort(self, count: int, on_progress: Callable[[int], None]) -> msg.CellStatus:
         """Supply `count` onions, and have them sorted, unless a person stops the arm."""
-        call(self._node, self._start, srv.StartCell.Request(for_arm=count))
+        self.start(for_arm=count)
 
         def done() -> bool:
             on_progress(self._status.onions)
