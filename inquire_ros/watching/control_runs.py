@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from inquire_ros.watching.clutter import without_bystanding_blobs
 from inquire_ros.watching.model import Model
 from inquire_ros.watching.observations import ONION_SOURCES, ObservedFrame
 from inquire_ros.watching.onion import GRIPPER, ONION, STATES, onion_model, row_names
@@ -47,7 +48,7 @@ def _windows(model: Model, frames: Iterable[ObservedFrame]) -> Iterator[Ticks]:
     ticks = Ticks()
     for frame in frames:
         model.check(frame)
-        ticks.add(frame)
+        ticks.add(without_bystanding_blobs(model, frame))
         if ticks.full:
             yield ticks
             ticks = Ticks()

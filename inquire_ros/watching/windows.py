@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from inquire_ros.watching.clutter import without_bystanding_blobs
 from inquire_ros.watching.mdp import Array
 from inquire_ros.watching.model import Model, Pace
 from inquire_ros.watching.observations import ObservedFrame
@@ -61,7 +62,7 @@ class TickWindow:
 
     def add(self, frame: ObservedFrame, sources: int) -> Array | None:
         """Returns the counts (S, A) of the frames that this one pushed out, if any."""
-        self._ticks.add(frame)
+        self._ticks.add(without_bystanding_blobs(self._model, frame))
         if not self._ticks.full:
             return None
         margin = min(MARGIN_TICKS, len(self._ticks) // 4)

@@ -71,6 +71,21 @@ def test_a_second_gripper_parked_in_a_region_does_not_mislead(cell):
     assert settled(watch(with_extra(scripted_frames(REVERSED * 5), parked))) == REVERSED
 
 
+@pytest.mark.parametrize("look", [BRIGHT, DARK])
+def test_faces_near_the_gripper_do_not_outvote_the_onion_in_it(look):
+    placed = (
+        replace(
+            f,
+            observations=tuple(
+                replace(o, x=300, y=200 + 40 * (o.eta == HELD)) for o in f.observations
+            ),
+        )
+        for f in scripted_frames(STANDARD * 5)
+    )
+    faces = [Observation(look, HELD, x, 90) for x in (250, 300, 350)]
+    assert settled(watch(with_extra(placed, *faces))) == STANDARD
+
+
 def test_episode_marks_and_stamps_since_1970_change_nothing():
     frames = [
         replace(frame, stamp=1.8e9 + 100 * episode + frame.stamp, episode=episode)
