@@ -164,12 +164,14 @@ class ArmDriver:
                 return f"no controller listens on {topic.topic_name}"
         return ""
 
-    def delivered(self) -> bool:
-        """Whether the controllers have answered every cancel and acknowledged every message."""
-        topics = filter(None, (self._arm_topic, self._gripper_topic))
-        return not any(goals.stopping for goals in self._goals) and all(
-            topic.wait_for_all_acked(Duration(seconds=0.01)) for topic in topics
-        )
+    def stopping(self) -> bool:
+        """Whether a controller has yet to answer a cancel."""
+        return any(goals.stopping for goals in self._goals)
+
+    def flush(self) -> None:
+        """Let the last messages leave. Their acknowledgement can lag by seconds."""
+        for topic in filter(None, (self._arm_topic, self._gripper_topic)):
+            topic.wait_for_all_acked(Duration(seconds=0.2))
 
     def _move_fingers(self, position: float, seconds: float) -> None:
         assert self._gripper_topic is not None

@@ -212,8 +212,9 @@ class SorterNode(InquireNode):
         self._sorter.stop("shutting down")
         self._report()
         deadline = time.monotonic() + _FAREWELL_S
-        while not self._driver.delivered() and time.monotonic() < deadline:
+        while self._driver.stopping() and time.monotonic() < deadline:
             self.executor.spin_once(timeout_sec=0.02)
+        self._driver.flush()
 
 
 def main() -> None:
