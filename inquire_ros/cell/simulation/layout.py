@@ -59,6 +59,7 @@ LOOKS = {
     "moved_camera": Look(camera=(0.6, -2.0, 2.25), target=(0.1, 0.0, 1.1)),
     "mirrored": Look(mirrored=True),
     "other_light": Look(lamp=(-0.7, 0.4, -0.6), tint=(0.72, 0.68, 0.6)),
+    "cold_light": Look(lamp=(0.6, 0.1, -0.8), tint=(0.85, 1.0, 1.2)),
 }
 
 
