@@ -49,9 +49,7 @@ def test_a_person_watches_stops_and_calibrates(graph, address, open_tab, tmp_pat
     tab = open_tab(address(graph.start("console", task="onion", calibration=str(file))))
     page = tab.page
     page.wait_for_selector("#camera")
-    assert (
-        page.locator("#camera").evaluate("async (i) => (await i.decode(), i.naturalWidth)") == 640
-    )
+    page.wait_for_function("() => document.getElementById('camera').naturalWidth === 640")
 
     tab.question()
     page.click("#watch")
