@@ -177,7 +177,7 @@ class BeliefUpdate(InquireNode):
             )
             raise CannotWatch(f"Watching cannot start: {cause}.")
         if request.active and time.monotonic() < self._robot_working_until:
-            raise CannotWatch("Watching cannot start while the sorter is enabled.")
+            raise CannotWatch("Watching cannot start while the sorter is enabled or guided.")
         if request.active != self._watching:
             self._set_watching(request.active)
 
@@ -190,8 +190,9 @@ class BeliefUpdate(InquireNode):
         self._changed.set()
 
     def _take_sorter(self, status: msg.SorterStatus) -> None:
-        self._robot_working_until = time.monotonic() + _SORTER_SILENCE_S if status.enabled else 0.0
-        if status.enabled and self._watching:
+        working = status.enabled or status.step == "guided"
+        self._robot_working_until = time.monotonic() + _SORTER_SILENCE_S if working else 0.0
+        if working and self._watching:
             self._set_watching(False)
 
     def _take_frame(self, observations: msg.Observations) -> None:
