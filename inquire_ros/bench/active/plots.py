@@ -72,7 +72,7 @@ def _curves(
     runs = {agent: found for agent in agents if (found := select(results, experiment, agent))}
     if not runs:
         return None
-    figure = Figure(figsize=(12, 6.2), layout="constrained")
+    figure = Figure(figsize=(13, 6.2))
     grid = figure.subplots(2, 4, sharex=True, sharey=True)
     panels = dict(zip((*COLUMNS, "mean of the columns"), grid.flat, strict=True))
     for agent, columns in runs.items():
@@ -106,7 +106,7 @@ def _kinds(results: Results) -> Figure | None:
     runs = {agent: found for agent in _CHOOSERS if (found := select(results, "paper", agent))}
     if not runs:
         return None
-    figure = Figure(figsize=(15, 1.1 + 1.8 * len(runs)), layout="constrained")
+    figure = Figure(figsize=(15, 1.1 + 1.8 * len(runs)))
     grid = figure.subplots(len(runs), len(COLUMNS), sharex=True, sharey=True, squeeze=False)
     for panels, (agent, columns) in zip(grid, runs.items(), strict=True):
         panels[0].set_ylabel(agent)
@@ -137,4 +137,7 @@ def _title(column: str) -> str:
 
 def _legend(figure: Figure, panel: Axes) -> None:
     handles, labels = panel.get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside upper center", ncols=8, frameon=False)
+    figure.legend(
+        handles, labels, loc="upper center", ncols=len(labels), frameon=False, fontsize=8.5
+    )
+    figure.set_layout_engine("constrained", rect=(0, 0, 1, 1 - 0.35 / figure.get_figheight()))
