@@ -13,47 +13,75 @@ from inquire_ros.learning.queries import Array
 
 @dataclass(frozen=True)
 class Trait:
-    """The values that some habits of a teacher may take, one row a level, and their prior."""
+    """The ways in which a teacher may give one kind of answer."""
 
     names: tuple[str, ...]
-    levels: Array
-    log_prior: Array
+    levels: Array  # (levels, names)
+    log_prior: Array  # (manners, levels)
 
 
-def _trait(names: str, chances: dict[tuple[float, ...], float]) -> Trait:
-    prior = np.array(list(chances.values()), dtype=np.float32)
+def _trait(names: str, chances: dict[tuple[float, ...], tuple[float, float]]) -> Trait:
+    """`chances` gives each level's prior odds for a sharp teacher and for a vague one."""
+    sharp, vague = np.array(list(chances.values()), dtype=np.float32).T
+    prior = np.stack([sharp, sharp, vague])
     levels = np.array(list(chances), dtype=np.float32)
-    return Trait(tuple(names.split()), levels, np.log(prior / prior.sum()))
+    return Trait(tuple(names.split()), levels, np.log(prior / prior.sum(axis=1, keepdims=True)))
 
 
-# The chance of answering at random. It is shared by all kinds.
-LAPSE = _trait("lapse", {(0.005,): 0.85, (0.2,): 0.15})
+# A teacher has one manner for all kinds: sharp, sharp but careless, or vague. So what
+# demonstrations show about the teacher also tells how far to trust a preference.
+MANNER_LOG_PRIOR = np.log([0.55, 0.1, 0.35])
+# The chance of answering at random, in each manner.
+LAPSES = np.array([0.003, 0.2, 0.02], dtype=np.float32)
+
+# A teacher's own trajectory is the best of some `draws`, or a Boltzmann choice at some
+# `rationality`. A correction with neither is a nudge: a small change for the better.
 TRAITS = {
     "demonstration": _trait(
-        "demonstration_draws", {(10,): 0.05, (60,): 0.1, (300,): 0.35, (1000,): 0.5}
+        "demonstration_draws demonstration_rationality",
+        {
+            (30, 0): (3, 5),
+            (200, 0): (17, 3),
+            (1000, 0): (76, 2),
+            (0, 2): (1, 25),
+            (0, 4): (1, 45),
+            (0, 8): (2, 20),
+        },
     ),
     "preference": _trait(
-        "preference_rationality", {(2,): 0.05, (6,): 0.1, (20,): 0.15, (100,): 0.7}
+        "preference_rationality",
+        {(2,): (0.5, 25), (4,): (0.5, 45), (10,): (2, 20), (50,): (7, 5), (1000,): (90, 5)},
     ),
-    # No draws stands for a teacher who only nudges what was shown.
-    "correction": _trait("correction_draws", {(0,): 0.6, (30,): 0.1, (1000,): 0.3}),
+    "correction": _trait(
+        "correction_draws correction_rationality",
+        {
+            (0, 0): (55, 55),
+            (30, 0): (5, 2),
+            (1000, 0): (37, 1),
+            (0, 2): (1, 14),
+            (0, 4): (1, 20),
+            (0, 8): (1, 8),
+        },
+    ),
     "binary": _trait(
         "binary_rationality binary_threshold",
         {
-            (rationality, threshold): chance
-            for rationality, chance in ((3, 0.3), (12, 0.7))
+            (rationality, threshold): chances
+            for rationality, chances in ((3, (10, 85)), (12, (90, 15)))
             for threshold in (0.0, 0.25, 0.45, 0.65, 0.85)
         },
     ),
 }
-TRAIT_NAMES = (*LAPSE.names, *(name for trait in TRAITS.values() for name in trait.names))
+TRAIT_NAMES = ("lapse", *(name for trait in TRAITS.values() for name in trait.names))
 
-# How sharply a correction is better than what was shown.
-CORRECTION_RATIONALITY = 30.0
+# How surely a correction is better than what was shown, in each manner.
+IMPROVEMENT_RATIONALITIES = np.array([30, 30, 3], dtype=np.float32)
+# Moving one spread of the features away from what was shown costs this share of the reward gained.
+EFFORT = 0.3
 # A nudge ends about as near to what was shown as this share of the candidates.
 NUDGE_REACH = 0.05
 # A teacher gives up on finding better tries when they are rarer than this.
-RAREST_BETTER = 0.15
+RAREST_BETTER = 0.12
 
 
 def with_lapses(intended: Array, at_random: float, lapse: Array | float) -> Array:

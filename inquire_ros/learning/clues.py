@@ -19,9 +19,11 @@ _WIDTH = 0.03
 class Rivals:
     """The candidates that a teacher's own trajectory should beat."""
 
-    leads: Array  # (rivals, d): each one's features less the answer's, over the counting width
+    leads: Array  # (rivals, d): each one's features less the answer's
     stands_for: Array  # (rivals,): how many candidates each represents
+    rows: Array  # (rivals,): where each is among all the candidates that differ from the answer
     count: int
+    width: float  # of the soft step that counts a rival as better, in spreads of the reward
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Clue:
     sign: float = 1.0  # -1 for "bad"
     shown: Array | None = None
     rivals: Rivals | None = None
+    detours: Array | None = None  # how much further each rival is from what was shown, in spreads
     nudge_odds: float = 1.0  # how much likelier a nudge is to end this near than a random answer
 
 
@@ -60,11 +63,18 @@ def read_clue(answered: Answered, scale: Array) -> Clue | None:
     rivals = _pick_rivals(own, others, rows, root)
     if query.kind == "demonstration":
         return Clue(query.kind, root, own, rivals=rivals)
-    distances = np.linalg.norm(rows - shown[0], axis=1)
-    nearer = np.count_nonzero((distances > 0) & (distances < np.linalg.norm(own - shown[0])))
+    distances, moved = np.linalg.norm(others - shown[0], axis=1), np.linalg.norm(own - shown[0])
+    nearer = np.count_nonzero((distances > 0) & (distances < moved))
     near = chance_of_rank(np.array(nearer), len(others), np.array(1 / NUDGE_REACH))
-    odds = 0.8 * float(near) * (len(others) + 1) + 0.2
-    return Clue(query.kind, root, own - shown[0], shown=shown[0], rivals=rivals, nudge_odds=odds)
+    return Clue(
+        query.kind,
+        root,
+        own - shown[0],
+        shown=shown[0],
+        rivals=rivals,
+        detours=(distances[rivals.rows] - moved) / np.linalg.norm(root),
+        nudge_odds=0.8 * float(near) * (len(others) + 1) + 0.2,
+    )
 
 
 def _root(rows: Array) -> Array:
@@ -96,4 +106,4 @@ def _pick_rivals(own: Array, others: Array, rows: Array, root: Array) -> Rivals:
         picks = ((np.arange(_OTHER_RIVALS) + 0.5) * len(rest) / _OTHER_RIVALS).astype(int)
         order = np.append(order[:_CLOSE_RIVALS], rest[picks])
         stands_for[_CLOSE_RIVALS:] = len(rest) / _OTHER_RIVALS
-    return Rivals(((others[order] - own) / width).astype(np.float32), stands_for, len(others))
+    return Rivals(others[order] - own, stands_for, order, len(others), float(width))

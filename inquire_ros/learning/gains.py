@@ -6,13 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from inquire_ros.learning.answer_models import (
-    CORRECTION_RATIONALITY,
+    IMPROVEMENT_RATIONALITIES,
+    TRAITS,
     chance_good,
     chance_of_rank,
     draws_among_better,
     with_lapses,
 )
 from inquire_ros.learning.belief import Belief
+from inquire_ros.learning.boltzmann import demonstration_probabilities
 from inquire_ros.learning.information import information_gain, yes_no_gain
 from inquire_ros.learning.pair_search import best_pair, pair_gains
 from inquire_ros.learning.queries import Array
@@ -72,61 +74,74 @@ class Gains:
 
     def demonstration(self) -> float:
         """The gain of asking for a demonstration."""
-        ranks = np.arange(self._count, dtype=np.float32)
-        by_rank = np.zeros_like(ranks)
-        for share, (draws,) in self._levels("demonstration_draws"):
-            by_rank += share * chance_of_rank(ranks, self._rivals, draws)
-        return self._choice_gain(by_rank[self._ranks])
+        chances = np.zeros_like(self.scores)
+        for share, (draws, rationality) in self._levels("demonstration"):
+            if draws:
+                chances += share * chance_of_rank(self._ranks, self._rivals, draws)
+            else:
+                chances += share * demonstration_probabilities(rationality * self.scores)
+        return self._choice_gain(chances)
 
     def binary(self) -> Array:
         """The gain of asking whether each candidate is good."""
         good = np.zeros_like(self.scores)
-        for share, traits in self._levels("binary_rationality", "binary_threshold"):
+        for share, traits in self._levels("binary"):
             good += share * chance_good(self.scores, *traits)
         return yes_no_gain(with_lapses(good, 0.5, self._lapse))
 
     def correction(self, shown: Array) -> Array:
         """The gain of asking for each given candidate to be corrected.
 
-        An answer shows whether the teacher nudged or searched, so each way is scored apart. A
-        search that finds nothing better is a pass, which teaches nothing.
+        An answer shows whether the teacher nudged or chose afresh, so each way is scored apart.
+        Finding nothing better is a pass, which teaches nothing.
         """
-        nudges = np.mean(self._belief.trait("correction_draws") == 0)
-        gains = np.full(len(shown), nudges * self._nudge_gain())
-        ranks = self._ranks.astype(np.float32)
-        for share, draws, found in self._searches(shown):
-            for at in range(len(shown)):
-                chances = chance_of_rank(ranks, self._rivals, draws[:, [at]])
-                gains[at] += share * found[at] * self._choice_gain(chances)
+        nudging, soft = 0.0, np.zeros_like(self.scores)
+        for share, (draws, rationality) in self._levels("correction"):
+            if rationality:
+                soft += share * demonstration_probabilities(rationality * self.scores)
+            elif not draws:
+                nudging = share
+        gains = np.full(len(shown), nudging * self._nudge_gain())
+        if nudging < 1:
+            searches = list(self._searches(shown))
+            for at, success in enumerate(self._success(shown)):
+                chances = soft + sum(
+                    share * chance_of_rank(self._ranks, self._rivals, draws[:, [at]])
+                    for share, draws in searches
+                )
+                gains[at] += (1 - nudging) * success * self._choice_gain(chances / (1 - nudging))
         return gains
 
-    def _searches(self, shown: Array) -> Iterator[tuple[float, Array, Array]]:
-        """For each way to search: its chance, its worth in draws, and its chance of success."""
-        above = self._ranks[:, shown].astype(np.float32)
-        for share, (tries,) in self._levels("correction_draws"):
-            if tries:
-                draws = draws_among_better(tries, above / self._rivals)
-                misses = np.exp(above * np.log(self._rivals / (self._rivals + draws)))
-                yield share, draws, 1 - misses.mean(axis=0)
+    def _searches(self, shown: Array) -> Iterator[tuple[float, Array]]:
+        """For each number of tries at a correction: its chance, and its worth in free draws."""
+        for share, (draws, _) in self._levels("correction"):
+            if draws:
+                yield share, draws_among_better(draws, self._ranks[:, shown] / self._rivals)
+
+    def _success(self, shown: Array) -> Array:
+        """The chance of finding something better, if each better candidate is found half the time."""
+        return 1 - np.exp2(-np.minimum(self._ranks[:, shown], 30)).mean(axis=0)
 
     def _promising(self, shown: Array) -> Array:
         """Those worth scoring in full: sure to be improved on, but only by very good tries."""
-        promise = 1e-4 * self.scores[:, shown].mean(axis=0)
-        for share, draws, found in self._searches(shown):
-            promise += share * found * np.log(draws).mean(axis=0)
-        return shown[np.argsort(-promise, kind="stable")[:_CORRECTIONS_TRIED]]
+        promise = 1 + 1e-4 * self.scores[:, shown].mean(axis=0)
+        for share, draws in self._searches(shown):
+            promise += share * np.log(draws).mean(axis=0)
+        order = np.argsort(-promise * self._success(shown), kind="stable")
+        return shown[order[:_CORRECTIONS_TRIED]]
 
     def _nudge_gain(self) -> float:
         """A nudge tells about half as much as a preference between candidates taken at random."""
         first = np.arange(min(self._count, _NUDGES))
-        logits = self.scores[:, first] * CORRECTION_RATIONALITY
+        logits = self.scores[:, first] * IMPROVEMENT_RATIONALITIES[0]
         return float(pair_gains(logits, first, np.roll(first, 1), self._lapse).mean()) / 2
 
     def _choice_gain(self, chances: Array) -> float:
         return float(information_gain(with_lapses(chances, 1 / self._count, self._lapse)))
 
-    def _levels(self, *names: str) -> Iterator[tuple[float, Array]]:
-        """The share of the belief held by each combination of these traits, and the traits."""
+    def _levels(self, kind: str) -> Iterator[tuple[float, Array]]:
+        """Each way of giving this kind of answer that the belief holds, after its share."""
+        names = TRAITS[kind].names
         traits = np.column_stack([self._belief.trait(name) for name in names]).astype(np.float32)
         levels, counts = np.unique(traits, axis=0, return_counts=True)
         return zip((counts / len(traits)).tolist(), levels, strict=True)
@@ -140,6 +155,6 @@ class Gains:
     def _ranks(self) -> Array:
         """How many candidates each sample puts above each one. All samples break ties alike."""
         order = np.argsort(1e-13 * np.arange(self._count) - self.scores, axis=1)
-        ranks = np.empty_like(order)
+        ranks = np.empty_like(self.scores)
         np.put_along_axis(ranks, order, np.arange(self._count), axis=1)
         return ranks

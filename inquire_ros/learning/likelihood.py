@@ -9,8 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from inquire_ros.learning.answer_models import (
-    CORRECTION_RATIONALITY,
-    LAPSE,
+    EFFORT,
+    IMPROVEMENT_RATIONALITIES,
+    LAPSES,
+    MANNER_LOG_PRIOR,
     TRAITS,
     chance_good,
     chance_of_rank,
@@ -18,7 +20,7 @@ from inquire_ros.learning.answer_models import (
     with_lapses,
 )
 from inquire_ros.learning.boltzmann import logistic
-from inquire_ros.learning.clues import Clue, Rivals
+from inquire_ros.learning.clues import Clue
 from inquire_ros.learning.queries import KINDS, Array
 
 
@@ -50,7 +52,7 @@ class Likelihood:
         before = {kind: term[self._positions[kind] < known].sum(0) for kind, term in terms.items()}
         after = {kind: term.sum(axis=0) for kind, term in terms.items()}
         size = len(directions)
-        return log_sum_exp(_by_lapse(before, size), 0), log_sum_exp(_by_lapse(after, size), 0)
+        return log_sum_exp(_by_manner(before, size), 0), log_sum_exp(_by_manner(after, size), 0)
 
     def draw_traits(self, directions: Array, rng: np.random.Generator) -> Array:
         """One draw of the teacher for each direction, in the order of TRAIT_NAMES."""
@@ -60,74 +62,85 @@ class Likelihood:
         def draw(log_chances: Array) -> Array:
             return (log_chances + rng.gumbel(size=(len(log_chances), size))).argmax(axis=0)
 
-        lapse = draw(_by_lapse(totals, size))
-        columns = [LAPSE.levels[lapse]]
+        manner = draw(_by_manner(totals, size))
+        columns = [LAPSES[manner, None]]
         for kind, trait in TRAITS.items():
-            fit = totals[kind][lapse, :, np.arange(size)].T if kind in totals else 0
-            columns.append(trait.levels[draw(trait.log_prior[:, None] + fit)])
+            fit = totals[kind][manner, :, np.arange(size)].T if kind in totals else 0
+            columns.append(trait.levels[draw(trait.log_prior[manner].T + fit)])
         return np.hstack(columns)
 
     def chances_of_mistake(self, directions: Array) -> Array:
         """For each clue, the posterior chance that it was a lapse and not meant."""
         terms = self._terms(directions)
         totals = {kind: term.sum(axis=0) for kind, term in terms.items()}
-        by_lapse = _by_lapse(totals, len(directions))
-        by_lapse -= log_sum_exp(by_lapse, 0)
+        by_manner = _by_manner(totals, len(directions))
+        by_manner -= log_sum_exp(by_manner, 0)
         chances = np.zeros(self._count)
         for kind, term in terms.items():
-            joint = totals[kind] + TRAITS[kind].log_prior[:, None]
-            joint += (by_lapse - log_sum_exp(joint, 1))[:, None]
-            lapsed = np.exp(joint - term) * LAPSE.levels[:, :, None]
+            joint = totals[kind] + TRAITS[kind].log_prior[..., None]
+            joint += (by_manner - log_sum_exp(joint, 1))[:, None]
+            lapsed = np.exp(joint - term) * LAPSES[:, None, None]
             chances[self._positions[kind]] = lapsed.sum(axis=(1, 2)).mean(axis=1)
         return chances
 
     def _terms(self, directions: Array) -> dict[str, Array]:
-        """Log-likelihoods by kind, as (clues, lapse levels, trait levels, particles)."""
+        """Log-likelihoods by kind, as (clues, manners, trait levels, particles)."""
         columns = np.ascontiguousarray(directions.T, dtype=np.float32)
-        lapse = LAPSE.levels[:, :, None]
+        lapse = LAPSES[:, None, None]
         return {
-            kind: np.log(with_lapses(self._intended(kind, columns)[:, None], 1.0, lapse))
+            kind: np.log(with_lapses(self._intended(kind, columns), 1.0, lapse))
             for kind in self._clues
         }
 
     def _intended(self, kind: str, columns: Array) -> Array:
-        """Likelihoods if the answers were meant, as (clues, trait levels, particles)."""
+        """Likelihoods if the answers were meant, as (clues, manners or 1, levels, particles)."""
         clues, levels = self._clues[kind], TRAITS[kind].levels
         parts = (self._roots[kind] @ columns).reshape(len(clues), *columns.shape)
         spreads = np.sqrt(np.einsum("adm,adm->am", parts, parts)) + np.float32(1e-12)
-        scores = (self._contrasts[kind] @ columns / spreads)[:, None]
+        scores = (self._contrasts[kind] @ columns / spreads)[:, None, None]
         if kind == "preference":
             return 2 * logistic(levels * scores)
         if kind == "binary":
-            signs = np.array([clue.sign for clue in clues], dtype=np.float32)[:, None, None]
+            signs = np.array([clue.sign for clue in clues], dtype=np.float32)[:, None, None, None]
             return 2 * chance_good(scores, signs * levels[:, :1], levels[:, 1:])
-
-        rivals = [clue.rivals for clue in clues if clue.rivals]
-        better = np.stack(
-            [_count_better(r, columns / s) for r, s in zip(rivals, spreads, strict=True)]
-        )
-        counts = np.array([r.count for r in rivals], dtype=np.float32)[:, None, None]
+        chosen = np.stack(
+            [_own_choice(clue, levels, columns / s) for clue, s in zip(clues, spreads, strict=True)]
+        )[:, None]
         if kind == "demonstration":
-            return (counts + 1) * chance_of_rank(better[:, None], counts, levels)
+            return chosen
+        # A Boltzmann choice is loose enough to end below what was shown.
+        improved = logistic(IMPROVEMENT_RATIONALITIES[:, None, None] * scores)
+        return chosen * np.where(levels[:, 1:] > 0, np.float32(1), improved)
 
+
+def _own_choice(clue: Clue, levels: Array, columns: Array) -> Array:
+    """(levels, particles) for a teacher's own trajectory. The columns give standard scores."""
+    rivals = clue.rivals
+    assert rivals is not None
+    leads = rivals.leads @ columns
+    likelihoods = np.full((len(levels), columns.shape[1]), 2 * clue.nudge_odds, dtype=np.float32)
+
+    searching = levels[:, 0] > 0
+    draws = levels[searching, :1]
+    if clue.shown is not None and clue.detours is not None:
+        leads -= np.outer(clue.detours, EFFORT * (np.maximum(clue.contrast @ columns, 0) + 0.3))
         # The share of candidates that beat what was shown is read off the normal curve.
-        shown = np.stack([clue.shown for clue in clues if clue.shown is not None])
-        draws = draws_among_better(levels[1:], logistic(-1.7 * shown @ columns / spreads)[:, None])
-        searched = (counts + 1) * chance_of_rank(better[:, None], counts, draws)
-        odds = np.array([clue.nudge_odds for clue in clues], dtype=np.float32)[:, None, None]
-        nudged = np.broadcast_to(2 * odds, scores.shape)
-        improved = logistic(CORRECTION_RATIONALITY * scores)
-        return np.concatenate([nudged, searched], axis=1) * improved
+        draws = draws_among_better(draws, logistic(-1.7 * clue.shown @ columns))
+    steps = leads * (0.5 / rivals.width)
+    better = np.maximum(rivals.stands_for @ np.tanh(steps, out=steps) + rivals.count, 0) / 2
+    likelihoods[searching] = (rivals.count + 1) * chance_of_rank(better, rivals.count, draws)
+
+    # Eq. 44. Each rationality is twice the last, so one exponential serves them all.
+    odds = np.exp(np.clip(leads, -8, 8, out=leads), out=leads)
+    for level in np.flatnonzero(levels[:, 1]):
+        np.square(odds, out=odds)
+        likelihoods[level] = (rivals.count + 1) / (1 + rivals.stands_for @ odds)
+    return likelihoods
 
 
-def _count_better(rivals: Rivals, columns: Array) -> Array:
-    leads = rivals.leads @ (0.5 * columns)
-    return np.maximum(0.5 * (rivals.stands_for @ np.tanh(leads, out=leads) + rivals.count), 0)
-
-
-def _by_lapse(totals: dict[str, Array], size: int) -> Array:
-    """Log of prior times likelihood for each lapse level, as (levels, particles)."""
-    joint = np.repeat(LAPSE.log_prior[:, None].astype(np.float64), size, axis=1)
+def _by_manner(totals: dict[str, Array], size: int) -> Array:
+    """Log of prior times likelihood for each manner, as (manners, particles)."""
+    joint = np.repeat(MANNER_LOG_PRIOR[:, None], size, axis=1)
     for kind, total in totals.items():
-        joint += log_sum_exp(total + TRAITS[kind].log_prior[:, None], 1)
+        joint += log_sum_exp(total + TRAITS[kind].log_prior[..., None], 1)
     return joint
