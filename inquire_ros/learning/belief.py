@@ -15,6 +15,7 @@ SETTLED_SHARE = 0.95
 # Asking may stop when acting now is expected to lose less than this share of what is at stake.
 ENOUGH_REGRET = 0.01
 
+_MEDIAN_STEPS = 12
 _COLUMNS = (*TRAIT_NAMES, "watching_rationality")
 
 
@@ -48,8 +49,14 @@ class Belief:
 
     @cached_property
     def _centre(self) -> Array:
-        mean = self.samples.mean(axis=0)
-        return unit(mean) if mean.any() else self.samples[0]
+        """The geometric median, by Weiszfeld's steps: stray samples would drag the mean."""
+        samples = self.samples
+        pulls = np.ones(len(samples))
+        for _ in range(_MEDIAN_STEPS):
+            total = pulls @ samples
+            centre = unit(total) if total.any() else samples[0]
+            pulls = 1 / (np.linalg.norm(samples - centre, axis=1) + 1e-9)
+        return centre
 
     def trait(self, name: str) -> Array:
         """(M,) draws of one of the teacher's traits, such as "lapse"."""

@@ -9,9 +9,9 @@ from inquire_ros.learning.boltzmann import logistic
 from inquire_ros.learning.queries import Answered, Array
 from inquire_ros.learning.scaling import standard_scores, standardise
 
-_CLOSE_RIVALS = 128
-_OTHER_RIVALS = 32
-_PROBES = 192
+_CLOSE_RIVALS = 80
+_OTHER_RIVALS = 48
+_PROBES = 128
 _WIDTH = 0.03
 
 
@@ -95,15 +95,15 @@ def _pick_rivals(own: Array, others: Array, rows: Array, root: Array) -> Rivals:
     plausible = 1 / (3 + beats.sum(axis=1)) ** 2
 
     # Ranks are counted softly, over a width that suits how thinly the best candidates are spread.
-    top = -np.sort(-scores, axis=1)
+    top = np.sort(scores, axis=1)[:, ::-1]
     tail = top[:, : min(3, len(others))].mean(axis=1) - top[:, min(30, len(others))]
     width = np.clip(_WIDTH * (plausible @ tail) / plausible.sum(), 0.002, 0.25)
 
     order = np.argsort(-(plausible @ beats), kind="stable")
-    stands_for = np.ones(min(len(order), _CLOSE_RIVALS + _OTHER_RIVALS), dtype=np.float32)
-    if len(order) > len(stands_for):
-        rest = order[_CLOSE_RIVALS:]
-        picks = ((np.arange(_OTHER_RIVALS) + 0.5) * len(rest) / _OTHER_RIVALS).astype(int)
-        order = np.append(order[:_CLOSE_RIVALS], rest[picks])
-        stands_for[_CLOSE_RIVALS:] = len(rest) / _OTHER_RIVALS
+    edges = np.arange(len(order) + 1)
+    if len(order) > _CLOSE_RIVALS + _OTHER_RIVALS:
+        # Each of the rest stands for a band of like ones, the wider the less they compete.
+        bands = np.geomspace(_CLOSE_RIVALS, len(order), _OTHER_RIVALS + 1).round().astype(int)
+        edges = np.union1d(edges[:_CLOSE_RIVALS], bands)
+    order, stands_for = order[(edges[:-1] + edges[1:]) // 2], np.diff(edges).astype(np.float32)
     return Rivals(others[order] - own, stands_for, order, len(others), float(width))

@@ -1,16 +1,16 @@
 """The gain (Eq. 29) of each kind of question in one context, and the best question of each."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
 
 from inquire_ros.learning.answer_models import (
     IMPROVEMENT_RATIONALITIES,
+    RAREST_BETTER,
     TRAITS,
     chance_good,
     chance_of_rank,
-    draws_among_better,
     with_lapses,
 )
 from inquire_ros.learning.belief import Belief
@@ -20,9 +20,11 @@ from inquire_ros.learning.pair_search import best_pair, pair_gains
 from inquire_ros.learning.queries import Array
 from inquire_ros.learning.scaling import measure_scale, relative, standard_scores, standardise, unit
 
-SAMPLES = 128
+SAMPLES = 100
+_SCORE_GRID = np.linspace(-4, 4, 4097, dtype=np.float32)
 _NUDGES = 64
-_CORRECTIONS_TRIED = 3
+_TIED = 0.005
+_FEWEST_DRAWS_RESOLVED = 200
 
 
 class Gains:
@@ -59,76 +61,52 @@ class Gains:
             return [], -np.inf
         if kind == "binary":
             gains = self.binary()[allowed]
+            at = gains.argmax()
         else:
-            allowed = self._promising(allowed)
-            gains = self.correction(allowed)
-        return [int(allowed[gains.argmax()])], float(gains.max())
+            # Of equally telling trajectories, the best is the least work to correct.
+            gains = self.correction()[allowed]
+            merit = self.scores.mean(axis=0)[allowed]
+            at = np.where(gains >= gains.max() - _TIED * abs(gains.max()), merit, -np.inf).argmax()
+        return [int(allowed[at])], float(gains[at])
 
     def exhaustive_best(self, kind: str) -> float:
         """The most that any question of this kind gains. It is slow, and there to check `best`."""
         if kind == "preference":
             return best_pair(self._logits, self._lapse, exhaustive=True)[2]
         if kind == "correction":
-            return float(self.correction(np.arange(self._count)).max())
+            return float(self.correction().max())
         return self.best(kind)[1]
 
     def demonstration(self) -> float:
         """The gain of asking for a demonstration."""
-        chances = np.zeros_like(self.scores)
-        for share, (draws, rationality) in self._levels("demonstration"):
-            if draws:
-                chances += share * chance_of_rank(self._ranks, self._rivals, draws)
-            else:
-                chances += share * demonstration_probabilities(rationality * self.scores)
-        return self._choice_gain(chances)
+        return self._choice_gain(*self._levels("demonstration"))
 
     def binary(self) -> Array:
         """The gain of asking whether each candidate is good."""
-        good = np.zeros_like(self.scores)
-        for share, traits in self._levels("binary"):
-            good += share * chance_good(self.scores, *traits)
-        return yes_no_gain(with_lapses(good, 0.5, self._lapse))
+        shares, levels = self._levels("binary")
+        curve = shares @ chance_good(_SCORE_GRID, levels[:, :1], levels[:, 1:])
+        steps = (self.scores - _SCORE_GRID[0]) / (_SCORE_GRID[1] - _SCORE_GRID[0]) + 0.5
+        good = with_lapses(curve, 0.5, self._lapse).take(steps.astype(np.intp), mode="clip")
+        return yes_no_gain(good)
 
-    def correction(self, shown: Array) -> Array:
-        """The gain of asking for each given candidate to be corrected.
+    def correction(self) -> Array:
+        """The gain of asking for each candidate to be corrected.
 
         An answer shows whether the teacher nudged or chose afresh, so each way is scored apart.
         Finding nothing better is a pass, which teaches nothing.
         """
-        nudging, soft = 0.0, np.zeros_like(self.scores)
-        for share, (draws, rationality) in self._levels("correction"):
-            if rationality:
-                soft += share * demonstration_probabilities(rationality * self.scores)
-            elif not draws:
-                nudging = share
-        gains = np.full(len(shown), nudging * self._nudge_gain())
-        if nudging < 1:
-            searches = list(self._searches(shown))
-            for at, success in enumerate(self._success(shown)):
-                chances = soft + sum(
-                    share * chance_of_rank(self._ranks, self._rivals, draws[:, [at]])
-                    for share, draws in searches
-                )
-                gains[at] += (1 - nudging) * success * self._choice_gain(chances / (1 - nudging))
+        shares, levels = self._levels("correction")
+        afresh = levels.any(axis=1)
+        gains = np.full(self._count, shares[~afresh].sum() * self._nudge_gain())
+        if afresh.any():
+            # More tries than there are candidates would seem to tell less: always the same row.
+            most = max(self._count, _FEWEST_DRAWS_RESOLVED)
+            levels[:, 0] = np.minimum(levels[:, 0] / RAREST_BETTER, most)
+            gain = self._choice_gain(shares[afresh] / shares[afresh].sum(), levels[afresh])
+            # The teacher comes upon each better candidate about half the time.
+            missed = np.exp2(-np.arange(30, dtype=np.float32)).take(self._ranks, mode="clip")
+            gains += shares[afresh].sum() * gain * (1 - missed.mean(axis=0))
         return gains
-
-    def _searches(self, shown: Array) -> Iterator[tuple[float, Array]]:
-        """For each number of tries at a correction: its chance, and its worth in free draws."""
-        for share, (draws, _) in self._levels("correction"):
-            if draws:
-                yield share, draws_among_better(draws, self._ranks[:, shown] / self._rivals)
-
-    def _success(self, shown: Array) -> Array:
-        """The chance of finding something better, if each better candidate is found half the time."""
-        return 1 - np.exp2(-np.minimum(self._ranks[:, shown], 30)).mean(axis=0)
-
-    def _promising(self, shown: Array) -> Array:
-        """Those worth scoring in full: sure to be improved on, but only by very good tries."""
-        promise = 1 + 1e-4 * self.scores[:, shown].mean(axis=0)
-        for share, draws in self._searches(shown):
-            promise += share * np.log(draws).mean(axis=0)
-        order = np.argsort(-promise * self._success(shown), kind="stable")
-        return shown[order[:_CORRECTIONS_TRIED]]
 
     def _nudge_gain(self) -> float:
         """A nudge tells about half as much as a preference between candidates taken at random."""
@@ -136,15 +114,24 @@ class Gains:
         logits = self.scores[:, first] * IMPROVEMENT_RATIONALITIES[0]
         return float(pair_gains(logits, first, np.roll(first, 1), self._lapse).mean()) / 2
 
-    def _choice_gain(self, chances: Array) -> float:
+    def _choice_gain(self, shares: Array, levels: Array) -> float:
+        """The gain from a trajectory of the teacher's own, with the candidates as its stand-ins."""
+        draws, rationalities = levels.T
+        ranks = np.arange(self._count, dtype=np.float32)
+        by_rank = shares[draws > 0] @ chance_of_rank(ranks, self._rivals, draws[draws > 0, None])
+        chances = by_rank.take(self._ranks)
+        for share, rationality in zip(shares[draws == 0], rationalities[draws == 0], strict=True):
+            chances += share * demonstration_probabilities(rationality * self.scores)
         return float(information_gain(with_lapses(chances, 1 / self._count, self._lapse)))
 
-    def _levels(self, kind: str) -> Iterator[tuple[float, Array]]:
-        """Each way of giving this kind of answer that the belief holds, after its share."""
-        names = TRAITS[kind].names
-        traits = np.column_stack([self._belief.trait(name) for name in names]).astype(np.float32)
-        levels, counts = np.unique(traits, axis=0, return_counts=True)
-        return zip((counts / len(traits)).tolist(), levels, strict=True)
+    def _levels(self, kind: str) -> tuple[Array, Array]:
+        """The belief's share in each way of giving this kind of answer, and those ways."""
+        trait = TRAITS[kind]
+        held = np.ones((len(trait.levels), len(self._belief.particles)), dtype=bool)
+        for name, values in zip(trait.names, trait.levels.T, strict=True):
+            held &= values[:, None] == self._belief.trait(name).astype(np.float32)
+        shares = held.mean(axis=1, dtype=np.float32)
+        return shares[shares > 0], trait.levels[shares > 0]
 
     @cached_property
     def _logits(self) -> Array:
@@ -155,6 +142,6 @@ class Gains:
     def _ranks(self) -> Array:
         """How many candidates each sample puts above each one. All samples break ties alike."""
         order = np.argsort(1e-13 * np.arange(self._count) - self.scores, axis=1)
-        ranks = np.empty_like(self.scores)
+        ranks = np.empty_like(order)
         np.put_along_axis(ranks, order, np.arange(self._count), axis=1)
         return ranks

@@ -8,9 +8,10 @@ from inquire_ros.learning.information import yes_no_gain
 from inquire_ros.learning.queries import Array
 
 _BLOCK = 512  # pairs scored at once, so that the work stays in cache
-_SCREENED = 1000  # candidates whose pairs are all screened
-_SHORTLIST = 6000
-_CLIMBS = 6
+_SCREENED = 400  # candidates whose pairs are all screened
+_SHORTLIST = 2500
+_CLIMBS = 3
+_NOISE = 3.0
 
 
 def pair_gains(logits: Array, first: Array, second: Array, lapse: Array | float = 0.0) -> Array:
@@ -78,7 +79,7 @@ def _shortlist(logits: Array) -> tuple[Array, Array]:
     variance += own
     variance += own[:, None]
     # Gain falls with the margin's mean, and with the answer's noise, both relative to its spread.
-    noise = np.float32(1.5 / np.median(sharpness))
+    noise = np.float32(_NOISE * np.minimum(1 / sharpness, 1).mean())
     loss = np.square(mean[:, None] - mean)
     spread = np.sqrt(np.maximum(variance, np.float32(1e-12), out=variance))
     loss += np.multiply(spread, noise, out=spread) + noise * noise

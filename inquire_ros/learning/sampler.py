@@ -12,7 +12,7 @@ Densities = Callable[[Array], tuple[Array, Array]]
 _KEPT = 0.4  # effective share of the particles that each stage keeps
 _MAX_STAGES = 60
 _STAGE_STEPS = 4
-_FINAL_STEPS = 8
+_FINAL_STEPS = 7
 _DEGREES = 5.0
 
 
