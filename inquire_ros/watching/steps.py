@@ -81,14 +81,21 @@ def posterior_alpha(model: Model, symbols: Emissions) -> Emissions:
     )
 
 
+def best_rival(model: Model, seen: Sightings, restarts: Array) -> tuple[Array, Array]:
+    """The weights and log policy of the rival that does best under the priors' O."""
+    rivals = _rivals(model.mdp)
+    log_policies = soft_log_policy(model.mdp, rivals)
+    log_likelihood = step_log_likelihood(seen, prior_emissions(model, seen.confounders))
+    best = _evidences(model.mdp, log_policies, restarts, log_likelihood).argmax()
+    return rivals[best], log_policies[best]
+
+
 def fit_steps(model: Model, seen: Sightings, restarts: Array) -> StepFit:
-    """Run EM, starting from the rival that explains the observations best."""
+    """Run EM from the best rival."""
     mdp = model.mdp
     emissions = prior_emissions(model, seen.confounders)
-    rivals = _rivals(mdp)
-    log_policies = soft_log_policy(mdp, rivals)
-    best = _evidences(mdp, log_policies, restarts, step_log_likelihood(seen, emissions)).argmax()
-    weights, log_policy, previous = rivals[best], log_policies[best], -np.inf
+    weights, log_policy = best_rival(model, seen, restarts)
+    previous = -np.inf
     for _ in range(MAX_ROUNDS):
         chain = policy_chain(mdp, log_policy, restarts)
         posterior, evidence = smooth(chain, step_log_likelihood(seen, emissions))

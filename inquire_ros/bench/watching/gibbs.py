@@ -9,10 +9,9 @@ from inquire_ros.watching.emissions import Emissions, dirichlet_mean
 from inquire_ros.watching.irl import fit_weights
 from inquire_ros.watching.mdp import Array
 from inquire_ros.watching.model import Model
-from inquire_ros.watching.planning import soft_log_policy
 from inquire_ros.watching.sightings import Sightings
 from inquire_ros.watching.smoother import Chain, filter_forward
-from inquire_ros.watching.steps import policy_chain, posterior_alpha, prior_emissions
+from inquire_ros.watching.steps import best_rival, policy_chain, posterior_alpha, prior_emissions
 
 
 def gibbs_sweeps(
@@ -21,14 +20,13 @@ def gibbs_sweeps(
     """Counts (S, A) after each sweep, averaged over the later half of the sweeps so far.
 
     A sweep draws all sources, then whole trajectories at once, then O. The weights then take one
-    step towards the averaged counts, as in Monte Carlo EM.
+    step towards the averaged counts, as in Monte Carlo EM. They start where ours do.
     """
     mdp, table = model.mdp, seen.weights.tocoo()
     steps, columns = (np.repeat(each, table.data.astype(int)) for each in (table.row, table.col))
     symbols, eta = seen.symbols[columns], seen.eta[columns]
     emissions = prior_emissions(model, seen.confounders)
-    weights = np.zeros(mdp.n_features)
-    log_policy = soft_log_policy(mdp, weights)
+    weights, log_policy = best_rival(model, seen, restarts)
     sources = _draw(eta, rng)
     totals = [np.zeros(log_policy.size)]
     while True:
