@@ -22,8 +22,9 @@ from inquire_ros.vision.encodings import RawImage
 from inquire_ros.vision.frames import Stamper
 from inquire_ros.vision.sources import silence_codecs
 
-# Enough to ride out a hiccup. When the node falls behind, older frames are dropped, not queued.
-QUEUED_FRAMES = 5
+# Large frames come in bursts whenever the middleware has had to send a fragment again.
+_QUEUED_FRAMES = 30
+_LONGEST_WAIT_NS = 300_000_000
 
 
 class Perception(InquireNode):
@@ -39,10 +40,11 @@ class Perception(InquireNode):
             publisher.publish(String(data=dump_calibration(self._detector.calibration)))
         self._health = CameraHealth()
         self._stamper = Stamper()
+        self._answered_ns = 0
         self._observations = self.create_publisher(msg.Observations, "observations", DEEP)
         self._annotated = self.create_publisher(Image, "perception/annotated", 1)
         self.create_subscription(String, "calibration", self._take_calibration, LATCHED)
-        self._camera = CameraSubscription(self, self._take_frame, QUEUED_FRAMES)
+        self._camera = CameraSubscription(self, self._take_frame, _QUEUED_FRAMES)
 
     def health(self) -> Health:
         now, camera = time.monotonic(), self._camera
@@ -60,9 +62,21 @@ class Perception(InquireNode):
         except ValueError as error:
             self.get_logger().error(f"Keeping the calibration in force. The new {error}")
 
+    def _is_backlog(self, received_ns: int | None) -> bool:
+        """Whether a frame has waited too long behind another.
+
+        One that was sent only after the last answer, as in lockstep, is answered however late.
+        """
+        if not received_ns or received_ns > self._answered_ns:
+            return False
+        return time.time_ns() - received_ns > _LONGEST_WAIT_NS
+
     def _take_frame(self, message: Any, info: Mapping[str, Any]) -> None:
         now, sent_ns = time.monotonic(), info.get("source_timestamp") or time.time_ns()
         self._health.arrived(now, self._camera.sequence_number(info))
+        if self._is_backlog(info.get("received_timestamp")):
+            self._health.dropped += 1
+            return
         image = image_from_message(message)
         try:
             picture = image.picture()
@@ -78,6 +92,7 @@ class Perception(InquireNode):
         if frame.stamp == stamp:
             answer.header.stamp = message.header.stamp  # A float cannot hold its nanoseconds.
         answer.header.frame_id = message.header.frame_id
+        self._answered_ns = time.time_ns()
         self._observations.publish(answer)
         self._health.observed(now, frame, (time.time_ns() - sent_ns) / 1e9)
         if self._annotated.get_subscription_count():

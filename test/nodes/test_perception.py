@@ -87,3 +87,19 @@ def test_corrupt_frames_time_jumps_calibration_and_annotation(graph, tmp_path):
     assert 0.01 < (drawn != RGB).any(axis=2).mean() < 0.3
     graph.until(lambda: camera.publish(stamped(RAW, next(seconds))) or health().level == OK)
     assert values(health())["time_jumps_back"] == "1"
+
+
+def test_frames_that_waited_behind_others_are_dropped_and_counted(graph):
+    heard, health = graph.listen(msg.Observations, "observations"), graph.health("perception")
+    camera = graph.node.create_publisher(CompressedImage, "camera/image_raw/compressed", 100)
+    process = graph.start("perception")
+    answer(graph, heard, camera, stamped(JPEG, 1))
+    # Each of these takes the node far longer to decode than it takes to send.
+    large = cv2.imencode(".png", sketch_cell(4000, 3000))[1].tobytes()
+    for sec in range(10, 35):
+        camera.publish(stamped(compressed.CompressedImage("png", large), sec))
+    assert answer(graph, heard, camera, stamped(JPEG, 99)) == SYMBOLS
+    answered = sum(10 <= each.header.stamp.sec < 35 for each in heard)
+    assert 0 < answered < 25
+    graph.until(lambda: health() and int(values(health())["dropped_frames"]) >= 25 - answered)
+    assert process.poll() is None
