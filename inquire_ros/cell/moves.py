@@ -17,6 +17,8 @@ OPEN = 0.97
 STILL = 0.05
 # An arm that has been left alone may be this many tolerances from where it was left.
 PUSHED = 5
+# Seconds after which a command that was due is dropped, since the arm may be anywhere by then.
+LATEST_COMMAND = 1.0
 
 
 class Stop(Exception):
@@ -30,8 +32,8 @@ class Driver(Protocol):
 
     def grip(self, position: float) -> None: ...
 
-    def hold(self, point: Point, fingers: float | None) -> None:
-        """Stop the arm, and the fingers too if their position is given."""
+    def hold(self, point: Point | None, fingers: float | None) -> None:
+        """Cancel any goal, and keep the arm and the fingers at the positions that are given."""
 
     def busy(self) -> bool:
         """Whether a goal still awaits its result. Raises Stop if one has failed."""
@@ -124,8 +126,13 @@ class Moves:
         """Stop whatever is moving. Fingers that have finished closing keep their grip."""
         arm, fingers = self._arm(), self._senses.fingers
         age = max(0.0, self._senses.now - arm.time)
-        point = plan_hold(self._profile.joints, arm.positions, arm.velocities, age, self._motion)
-        self._driver.hold(point, fingers.positions[0] if self._gripping and fingers else None)
+        if age > self._timeouts.joint_states + LATEST_COMMAND:
+            # This process was suspended. A hold at the last known pose would pull the arm back.
+            self._driver.hold(None, None)
+        else:
+            joints = self._profile.joints
+            point = plan_hold(joints, arm.positions, arm.velocities, age, self._motion)
+            self._driver.hold(point, fingers.positions[0] if self._gripping and fingers else None)
         self._at, self._motion, self._gripping = None, None, False
 
     def _grip(self, position: float, done: Callable[[], bool], verb: str) -> Waiting:

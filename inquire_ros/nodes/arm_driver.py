@@ -1,5 +1,6 @@
 """Commands to ros2_control's controllers, as action goals or on their topics."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -9,14 +10,15 @@ from rclpy.qos import QoSProfile
 from trajectory_msgs.msg import JointTrajectory
 
 from inquire_ros.cell.motion import SHORTEST_HOLD, Motion, Point
-from inquire_ros.cell.moves import Stop
+from inquire_ros.cell.moves import LATEST_COMMAND, Stop
 from inquire_ros.cell.profile import ArmProfile
 from inquire_ros.nodes.arm_messages import trajectory_message
 from inquire_ros.nodes.runtime import InquireNode
 
 # DDS would deliver a command that a broken network had delayed, however late. It expires instead.
-_EXPIRING = QoSProfile(depth=10, lifespan=Duration(seconds=1))
+_EXPIRING = QoSProfile(depth=10, lifespan=Duration(seconds=LATEST_COMMAND))
 _SUCCEEDED, _CANCELED = 4, 5  # action_msgs/GoalStatus
+_ALREADY_OVER = (2, 3)  # action_msgs/CancelGoal: an unknown goal, and one that has ended
 
 
 class Goals:
@@ -40,13 +42,19 @@ class Goals:
         self._sent.add_done_callback(self._on_reply)
 
     def cancel(self, otherwise: Callable[[], None]) -> None:
-        """Cancel the goal. `otherwise` runs if none has been accepted, or the server refuses."""
+        """Cancel the goal. `otherwise` runs if none has been accepted, or the server refuses.
+
+        A late refusal does not count: by then the arm is far from where it was to be held.
+        """
         sent, handle = self._sent, self._handle
+        deadline = time.monotonic() + LATEST_COMMAND
         self._sent, self._handle, self.failure = None, None, ""
 
         def on_answer(future: Any) -> None:
             self.stopping -= 1
-            if not future.result().goals_canceling and not self.busy:
+            answer = future.result()
+            refused = not answer.goals_canceling and answer.return_code not in _ALREADY_OVER
+            if refused and not self.busy and time.monotonic() < deadline:
                 otherwise()
 
         def on_reply(future: Any) -> None:
@@ -136,9 +144,10 @@ class ArmDriver:
             goal.command.position, goal.command.effort = [position], [gripper.effort]
         self._gripper_goals.send(goal)
 
-    def hold(self, point: Point, fingers: float | None) -> None:
+    def hold(self, point: Point | None, fingers: float | None) -> None:
         def publish() -> None:
-            self._arm_topic.publish(trajectory_message(self._profile.joint_names, [point]))
+            if point:
+                self._arm_topic.publish(trajectory_message(self._profile.joint_names, [point]))
 
         if self._arm_goals:
             self._arm_goals.cancel(otherwise=publish)

@@ -3,6 +3,7 @@
 import json
 import signal
 import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -112,6 +113,17 @@ def test_a_rejected_goal_an_aborted_goal_and_a_refused_cancel_each_end_in_a_hold
     rig.mock.enable(False)
     rig.assert_held("disabled on request")
     assert rig.mock.commands[-1][1] == "hold"
+
+
+def test_a_cancel_that_is_answered_late_does_not_pull_the_arm_back(graph):
+    rig = Rig(graph, "action")
+    rig.set_moving()
+    rig.mock.faults.add("no_cancel")
+    # The mock's one thread stands still, as if the network were down, while its arm moves on.
+    graph.executor.create_task(time.sleep, PATIENT["joint_timeout"] + 2)
+    graph.until(lambda: rig.health() and "stale" in rig.health().message)
+    rig.assert_stays_held()
+    assert not rig.mock.held.is_set()
 
 
 @pytest.mark.parametrize("interface", INTERFACES)
