@@ -16,6 +16,8 @@ PAUSE_SECONDS = 1.0
 # An onion's "showing" is its area in the gripper over its area on the conveyor, whatever its size.
 # Under this share of the usual showing it is partly hidden, and so its blemish may be.
 USUAL_SHOWING = 0.7
+# Taken as usual until one has been measured. It allows for inspection further from the camera.
+FIRST_SHOWING = 0.7
 
 
 class Routine:
@@ -97,26 +99,34 @@ class Routine:
         onion = yield from self._inspect()
         if not self._moves.is_holding:
             return False
-        rule = self._senses.rule
-        if onion and rule:
-            place, self.reason = rule["blemished" if onion.dark else "good"], ""
-        else:
-            place, self.reason = "safe", "no clear view" if rule else "the rule is unsettled"
-        self.step = f"placing at {place}"
-        yield from self._moves.go(place)
+        while True:
+            place, self.reason = self._destination(onion)
+            self.step = f"placing at {place}"
+            yield from self._moves.go(place)
+            if self._destination(onion)[0] == place:
+                break
+            # The rule changed on the way. Only from here does a checked line lead to every place.
+            yield from self._moves.go(approach("inspection"))
         # A quick belt may bring the next onion before the fingers have fully opened.
         self._kept = self._picked if place == "conveyor" else None
         yield from self._moves.open()
         self.onions += 1
         self.set_aside += place == "safe"
         self.step, self.reason = "returning", ""
-        if rule is None:
+        if self._senses.rule is None:
             yield from self._moves.go("home")
         return True
 
+    def _destination(self, onion: Onion | None) -> tuple[str, str]:
+        """Where the present rule sends the onion in hand, and why if it is set aside."""
+        rule = self._senses.rule
+        if onion and rule:
+            return rule["blemished" if onion.dark else "good"], ""
+        return "safe", "no clear view" if rule else "the rule is unsettled"
+
     def _inspect(self) -> Generator[None, None, Onion | None]:
         """The held onion, if it shows clearly at one of the looks."""
-        least = USUAL_SHOWING * statistics.median_high(self._showings or [0.0])
+        least = USUAL_SHOWING * statistics.median_high(self._showings or [FIRST_SHOWING])
         best = 0.0
         clear = None
         for look in range(LOOKS):
@@ -127,8 +137,8 @@ class Routine:
             arrived, steady = self._senses.now, Steady(frames=3, seconds=0.19)
             while not clear and self._senses.now < arrived + LOOK_SECONDS:
                 view = yield from self._next_view()
-                seen = view.within(self._region("inspection")) if view.time >= arrived else []
-                if onion := steady.add(view.time, [onion for onion in seen if onion.by_gripper]):
+                seen = view.held_in(self._region("inspection")) if view.time >= arrived else []
+                if onion := steady.add(view.time, seen):
                     best = max(best, onion.area / self._picked.area if self._picked else least)
                     clear = onion if best >= least else None
             if clear or not self._moves.is_holding:

@@ -39,6 +39,11 @@ class View:
         left, top, right, bottom = region
         return [o for o in self.onions if left <= o.x <= right and top <= o.y <= bottom]
 
+    def held_in(self, region: Sequence[float]) -> list[Onion]:
+        """The blobs by the gripper, unless they disagree: a hand can pass for a good onion."""
+        held = [onion for onion in self.within(region) if onion.by_gripper]
+        return held if len({onion.dark for onion in held}) == 1 else []
+
 
 def view_of(frame: ObservedFrame, width: int, height: int, time: float) -> View:
     """Keep the onions that have a place in the picture and are not likely a passer-by's."""

@@ -36,7 +36,8 @@ class DirectDriver:
 
     def hold(self, point, fingers):
         self.holds.append((point, fingers))
-        self.send("arm", [Knot(point.time, point.positions, point.velocities)])
+        if point:
+            self.send("arm", [Knot(point.time, point.positions, point.velocities)])
 
     def send(self, name, knots):
         part = getattr(self.cell, name)
@@ -93,6 +94,12 @@ class Bench:
     def stops(self):
         return [name for name, _ in groupby(filter(None, self.visited))]
 
+    @property
+    def legs(self):
+        name = {pose: name for name, pose in self.cell.waypoints.items()}
+        stops = [name[pose] for motion in self.driver.motions for pose in motion.poses[1:]]
+        return set(map(frozenset, pairwise(["home", *stops])))
+
 
 @pytest.mark.parametrize(("arm", "rule"), [("ur5e", STANDARD), ("fr3", REVERSED)])
 def test_each_onion_goes_where_the_rule_says_along_the_documented_legs(arm, rule):
@@ -101,10 +108,7 @@ def test_each_onion_goes_where_the_rule_says_along_the_documented_legs(arm, rule
     bench.until(lambda: bench.sorter.routine.onions == len(onions))
     assert bench.cell.placed == [(onion, rule[onion]) for onion in onions]
     assert (bench.cell.arm.refused, bench.cell.arm.exceeded) == (0, 0)
-    name = {pose: name for name, pose in bench.cell.waypoints.items()}
-    stops = ["home", *(name[pose] for motion in bench.driver.motions for pose in motion.poses[1:])]
-    legs = set(map(frozenset, pairwise(stops)))
-    assert legs <= set(map(frozenset, LEGS))
+    assert bench.legs <= set(map(frozenset, LEGS))
 
 
 def test_nothing_moves_before_enabling_or_on_an_unsettled_rule():
@@ -125,6 +129,16 @@ def test_an_onion_in_hand_when_the_rule_is_undone_goes_to_the_safe_place():
     bench.run(20)
     assert bench.cell.placed == [("good", "safe")]
     assert bench.cell.place() == "home"
+
+
+@pytest.mark.parametrize(("rule", "place"), [(None, "safe"), (REVERSED, "bin")])
+def test_an_onion_is_let_go_only_where_the_latest_rule_sends_it(rule, place):
+    bench = Bench(["good"]).enable()
+    bench.until(lambda: bench.sorter.step == "placing at conveyor")
+    bench.sorter.senses.rule = rule
+    bench.until(lambda: bench.cell.placed)
+    assert bench.cell.placed == [("good", place)]
+    assert bench.legs <= set(map(frozenset, LEGS))
 
 
 @pytest.mark.parametrize(
@@ -151,6 +165,13 @@ def test_other_onions_in_the_inspection_region_do_not_decide():
     bench.extra = [Observation(DARK, (0.15, 0, 0.6, 0.25), 370.0, 30.0, 4000.0)]
     bench.until(lambda: bench.cell.placed)
     assert bench.cell.placed == [("good", "conveyor")]
+
+
+def test_a_larger_bright_blob_beside_the_gripper_does_not_hide_a_blemish():
+    bench = Bench(["blemished"]).enable()
+    bench.extra = [Observation(BRIGHT, (0.8, 0, 0.1, 0.1), 360.0, 150.0, 2500.0)]
+    bench.until(lambda: bench.cell.placed)
+    assert bench.cell.placed == [("blemished", "safe")]
 
 
 def test_a_kept_onion_is_not_picked_again_while_the_belt_stands():
@@ -191,6 +212,13 @@ def test_an_unclear_onion_is_looked_at_again_and_then_set_aside(showing, clears,
     bench.until(lambda: len(bench.cell.placed) == 2)
     assert bench.cell.placed[1] == ("blemished", place)
     assert bench.stops.count("inspection") == 3
+
+
+def test_the_first_onion_is_not_judged_by_a_sliver_of_it():
+    bench = Bench(["good"]).enable()
+    bench.cell.showing = 0.3
+    bench.until(lambda: bench.cell.placed)
+    assert bench.cell.placed == [("good", "safe")]
 
 
 def nan_joints(bench):
@@ -246,6 +274,16 @@ def test_a_gap_in_the_news_stops_the_arm_even_if_the_news_resumes_first():
     bench.step()
     assert not bench.sorter.enabled
     assert "stale" in bench.sorter.reason
+
+
+def test_a_sorter_that_was_suspended_does_not_pull_the_arm_back_to_where_it_last_saw_it():
+    bench = Bench().enable()
+    bench.until(lambda: bench.sorter.step == "waiting")
+    bench.driver.send("arm", [Knot(5.0, bench.cell.waypoints["safe"])])
+    bench.cell.run_until(bench.cell.time + 10)
+    bench.run(1)
+    assert not bench.sorter.enabled
+    assert bench.cell.place() == "safe"
 
 
 def test_a_waiting_arm_that_is_moved_by_something_else_stops():
