@@ -124,10 +124,11 @@ class Lesson:
         """Retract the last answer and ask its question again. Both arguments come from `state`."""
         async with self._turn:
             last = self._answered[-1].question if self._answered else None
-            offered = self.state()["undo"]
-            if query_id != (last.query.id if last else "") or (
-                not last and (offered is None or offered["told"] != told)
-            ):
+            # Read before the call, since the new belief may arrive before the reply does.
+            revision = self.knowledge.belief.revision if self.knowledge else -1
+            # An undo that names no query is known by the count, which only a current belief gives.
+            counted = revision >= self._least_revision and self.state()["told"] == told > 0
+            if query_id != (last.query.id if last else "") or not (last or counted):
                 raise Outdated("That answer was already undone, or another has been given since.")
             await asyncio.to_thread(self._link.undo, query_id)
             if self.question and not self.question.query.origin.startswith(ORIGIN):
@@ -140,8 +141,8 @@ class Lesson:
                 self.question = replace(last, query=again)
                 with suppress(TimeoutError):  # `tell` registers a question that is not pending
                     await asyncio.to_thread(self._link.register, again)
-            elif self.knowledge:
-                self._least_revision = self.knowledge.belief.revision + 1
+            else:
+                self._least_revision = revision + 1
             self._moved_on()
 
     def _close(self, question: Question, reply: Mapping[str, Any] | None) -> None:

@@ -110,6 +110,29 @@ def test_racing_answers_and_undos_count_once(classroom):
     assert [told.query.id for told in room.ledger.answers] == [question["id"]]
 
 
+def resumed(classroom):
+    """Two answers stand that this console did not take, so it cannot name them in an undo."""
+    room = classroom("onion")
+    asked = state_with(room, "question")["question"]
+    for _ in range(2):
+        room.tell(room.ask(room.task.fixed_contexts(), (), "yesterday"), 0)
+    state_with(room, "told", 1)
+    return room, asked, send(room, "/api/state")[1]["undo"]
+
+
+def test_an_earlier_lessons_answer_is_undone_once_though_the_belief_lags(classroom, monkeypatch):
+    room, _, undo = resumed(classroom)
+    monkeypatch.setattr(room, "announce", lambda: None)
+    assert [send(room, "/api/undo", undo)[0] for _ in range(2)] == [200, 409]
+    assert len(room.ledger.answers) == 1
+
+
+def test_a_question_follows_an_undo_whose_belief_arrives_before_its_reply(classroom):
+    room, asked, undo = resumed(classroom)
+    assert send(room, "/api/undo", undo)[0] == 200
+    assert state_with(room, "question", asked)["told"] == 1
+
+
 def test_bad_answers_are_refused_and_change_nothing(classroom):
     room = classroom("pizza", "correction")
     question = state_with(room, "question")["question"]
