@@ -7,7 +7,7 @@ from functools import partial
 
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image, JointState
-from std_msgs.msg import Header, String
+from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory
 
 from inquire_ros import msg, srv
@@ -16,9 +16,10 @@ from inquire_ros.cell.simulation.expert import RULES
 from inquire_ros.cell.simulation.layout import HEIGHT, LOOKS, WIDTH, regions
 from inquire_ros.cell.simulation.world import FPS, World
 from inquire_ros.nodes.arm_messages import command_from_message
+from inquire_ros.nodes.calibration_topic import CalibrationLatch
 from inquire_ros.nodes.messages import doubles, stamp_of
 from inquire_ros.nodes.runtime import DEEP, LATCHED, OK, WARN, Health, InquireNode, run_node
-from inquire_ros.vision.calibration import Calibration, dump_calibration, load_calibration
+from inquire_ros.vision.calibration import Calibration, load_calibration
 
 # On the wall clock.
 _RESEND_S = 0.5
@@ -46,8 +47,7 @@ class CellNode(InquireNode):
         self._sim_clock = self.create_publisher(Clock, "/clock", 10)
         self._joint_states = self.create_publisher(JointState, world.profile.joint_states, 10)
         self._status = self.create_publisher(msg.CellStatus, "sim/status", LATCHED)
-        calibrations = self.create_publisher(String, "calibration", LATCHED)
-        calibrations.publish(String(data=dump_calibration(calibration)))
+        CalibrationLatch(self, calibration)
 
         for name, controller in (
             (world.profile.controller.name, world.arm),

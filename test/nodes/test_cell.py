@@ -5,6 +5,7 @@ import pytest
 pytest.importorskip("inquire_ros.msg", reason="the messages are not built")
 
 from builtin_interfaces.msg import Duration
+from rclpy.qos import QoSProfile
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image, JointState
 from std_msgs.msg import String
@@ -111,3 +112,15 @@ def test_a_calibration_file_is_published_with_the_cells_regions_if_it_has_none(g
     calibrations = graph.listen(String, "calibration", LATCHED)
     calibration = parse_calibration(graph.until(lambda: calibrations)[0].data)
     assert (calibration.dark_luma, calibration.regions) == (45, regions())
+
+    everything = graph.listen(
+        String, "calibration", QoSProfile(depth=9, durability=LATCHED.durability)
+    )
+    graph.until(lambda: everything)
+    # As the console does. A node that starts after the console has died must still get the new one.
+    console = graph.node.create_publisher(String, "calibration", LATCHED)
+    console.publish(String(data="dark_luma: 50"))
+    graph.until(lambda: sum(heard.data == "dark_luma: 50" for heard in everything) == 2)
+    graph.node.destroy_publisher(console)
+    late = graph.listen(String, "calibration", LATCHED)
+    assert graph.until(lambda: late)[0].data == "dark_luma: 50"
