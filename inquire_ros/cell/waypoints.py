@@ -1,6 +1,5 @@
 """The poses that an integrator teaches, and the file that holds them."""
 
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import yaml
 
 from inquire_ros.cell.profile import ArmProfile
 from inquire_ros.cell.yaml_file import choice, entries, number, read_yaml
+from inquire_ros.whole_file import write_whole
 
 Pose = tuple[float, ...]
 Waypoints = Mapping[str, Pose]
@@ -53,15 +53,5 @@ def save_waypoint(path: Path, profile: ArmProfile, name: str, pose: Sequence[flo
         for key in WAYPOINTS
         if key in waypoints
     }
-    # Teaching takes a person's time, so a failed write must leave the old file whole.
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        with draft.open("w", encoding="utf-8") as file:
-            yaml.safe_dump({"waypoints": listed}, file, sort_keys=False)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole(path, yaml.safe_dump({"waypoints": listed}, sort_keys=False))
     return [key for key in WAYPOINTS if key not in waypoints]
