@@ -12,6 +12,6 @@ __all__ = ["GymTask", "TableTask", "Task", "load_own_task"]
 
 def load_own_task(name: str) -> Task:
     """The task named as `file.csv`, `module:name` or `file.py:name`."""
-    if name.lower().endswith((".csv", ".tsv")):
+    if name.lower().endswith(".csv"):
         return read_table(Path(name).expanduser())
     return import_task(name)

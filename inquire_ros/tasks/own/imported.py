@@ -3,11 +3,14 @@
 import importlib
 import sys
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from inquire_ros.learning import KINDS
+from inquire_ros.tasks.catalog import TASK_NAMES
+from inquire_ros.tasks.external import ExternalTask
 from inquire_ros.tasks.task import Task
 
 
@@ -33,8 +36,9 @@ def import_task(reference: str) -> Task:
             f"{reference} gives a {type(task).__name__}, not a task: subclass Task, or wrap a "
             "gymnasium environment in GymTask, both from inquire_ros.tasks.own."
         )
-    if not getattr(task, "name", ""):
-        task.name = f"{module_name}:{attribute}"
+    # The nodes and the journals know a built-in task by its name.
+    if getattr(task, "name", "") in ("", *TASK_NAMES, ExternalTask.name):
+        _assign(task, "name", f"{module_name}:{attribute}")
     _try_out(task, reference)
     return task
 
@@ -49,11 +53,17 @@ def describe_failure(error: Exception) -> str:
     return f"{type(error).__name__}: {' '.join(str(error).split())}{place}"
 
 
+def _assign(task: Task, name: str, value: object) -> None:
+    """A user's task may be a frozen dataclass, or give the value as a property."""
+    with suppress(AttributeError):
+        object.__setattr__(task, name, value)
+
+
 def _try_out(task: Task, reference: str) -> None:
     names = getattr(task, "feature_names", ())
     if isinstance(names, str) or len(names) == 0 or len(set(names)) < len(names):
         raise ValueError(f"{reference} needs feature_names: a different name for each feature.")
-    task.feature_names = tuple(str(name) for name in names)
+    _assign(task, "feature_names", tuple(str(name) for name in names))
     if not task.kinds or not set(task.kinds) <= set(KINDS):
         raise ValueError(f"The kinds of {reference} must be among {', '.join(KINDS)}.")
     try:

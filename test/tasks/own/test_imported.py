@@ -41,6 +41,21 @@ def test_a_task_is_found_in_the_working_folder(module, form):
 
 
 @pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("    def sample", "    name = 'onion'\n    def sample"),
+        ("class Mine", "import dataclasses\n@dataclasses.dataclass(frozen=True)\nclass Mine"),
+        ('= ("a", "b")', '= property(lambda self: ("a", "b"))'),
+    ],
+    ids=["named as a built-in task", "frozen", "a property"],
+)
+def test_a_task_loads_under_a_name_of_its_own_however_it_is_written(module, old, new):
+    reference = f"{module(SOURCE.replace(old, new))}:Mine"
+    task = load_own_task(reference)
+    assert (task.name, task.feature_names) == (reference, ("a", "b"))
+
+
+@pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         ("Mine", "Other", "no attribute 'Mine'"),
