@@ -13,8 +13,9 @@ from inquire_ros.nodes import messages
 from inquire_ros.nodes.client import LearnerClient
 from inquire_ros.nodes.runtime import OK, Health, InquireNode, run_node
 from inquire_ros.nodes.simulator_client import SimulatorClient
-from inquire_ros.tasks.catalog import load_task
+from inquire_ros.tasks.catalog import TASK_NAMES, load_task
 from inquire_ros.tasks.onion import destinations, expert_weights
+from inquire_ros.tasks.task import unit
 from inquire_ros.tasks.teachers import Oracle
 
 Result = tuple[dict[str, Any], str]
@@ -125,15 +126,30 @@ class Conductor(InquireNode):
         ) + f"Frames: {frames}."
 
     def _teach(self) -> Result:
-        if self._task.name == "onion":
+        task, rng = self._task, np.random.default_rng([self._seed, 1])
+        # The built-in tasks are measured in their own units, as in the paper.
+        spread = np.ones(len(task.feature_names))
+        if task.name == "onion":
             truth = expert_weights(self._expert)
+        elif task.name in TASK_NAMES:
+            truth = task.true_weights(rng)
         else:
-            truth = self._task.true_weights(np.random.default_rng([self._seed, 1]))
+            from inquire_ros.tasks.own.units import feature_spread, teacher_weights
+
+            spread = feature_spread(task, rng)
+            truth = teacher_weights(task, spread, rng)
         answers = self._ask(truth)
-        cosine = np.dot(self._learner.wait_for_belief().weights, truth) / np.linalg.norm(truth)
+        learned = np.array(self._learner.wait_for_belief().weights)
+        cosine = unit(learned * spread) @ unit(truth * spread)
         distance = float(np.arccos(np.clip(cosine, -1, 1)) / np.pi)
         figures = {"true_weights": self._named(truth), "distance": distance, "answers": answers}
-        return figures, f"Answers: {answers}. Distance from the teacher's weights: {distance:.3f}."
+        sentence = f"Answers: {answers}. Distance from the teacher's weights: {distance:.3f}."
+        if listed := [each.features for each in task.fixed_contexts().values()]:
+            # Asking ends once the best candidate is known, which may leave the weights far off.
+            same = all((rows @ learned).argmax() == (rows @ truth).argmax() for rows in listed)
+            figures["same_choice"] = same
+            sentence += f" The robot {'would' if same else 'would not'} choose as the teacher does."
+        return figures, sentence
 
     def _watch(self, description: str, count: int | None) -> int:
         """Watch `count` onions or trajectories, or a whole recording. Returns how many it was."""

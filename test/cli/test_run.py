@@ -88,6 +88,14 @@ def test_every_task_is_learned_through_the_nodes(result, task):
     assert learned["distance"] < 0.33  # a random guess is 0.5 away
 
 
+def test_a_simulated_teacher_teaches_a_table_in_mixed_units(result, tmp_path):
+    table = tmp_path / "grasps.csv"
+    table.write_text("width_mm,seconds\n320,1.8\n350,2.6\n780,3.1\n950,1.2\n")
+    learned = result("teach", "--task", table, "--teacher", "simulated")
+    assert learned["settled"] and learned["same_choice"]
+    assert abs(learned["true_weights"]["seconds"]) > 0.99, "a second matters far more than a mm"
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_signal_leaves_no_process_and_no_traceback(graph, tmp_path, number):
     from inquire_ros import msg
