@@ -36,6 +36,7 @@ from inquire_ros.refusal import describe
 from inquire_ros.tasks.catalog import load_task
 from inquire_ros.tasks.external import ExternalTask
 from inquire_ros.tasks.task import Task
+from inquire_ros.tasks.task_ledger import open_ledger
 from inquire_ros.vision.calibration import (
     Calibration,
     load_calibration,
@@ -45,7 +46,7 @@ from inquire_ros.vision.calibration import (
 from inquire_ros.watching.gridworld import gridworld_model
 from inquire_ros.watching.observations import ObservedFrame
 from inquire_ros.watching.onion import onion_model
-from inquire_ros.watching.summary import Summary, read_summary
+from inquire_ros.watching.summary import Summary
 
 _CODES = (
     (UnknownQuery, msg.Status.UNKNOWN_QUERY),
@@ -128,16 +129,7 @@ class BeliefUpdate(InquireNode):
         self._journal = Path(journal or default_journal_path(self._task.name, self._run_id))
         if not journal:
             self.get_logger().info(f"Keeping the journal at {self._journal}")
-        return Ledger(
-            len(self._task.feature_names),
-            seed=seed,
-            journal=self._journal,
-            task=self._task.name,
-            feature_names=self._task.feature_names,
-            scale=self._task.scale,
-            read_evidence=read_summary,
-            read_only=not self._learn,
-        )
+        return open_ledger(self._task, self._journal, seed, read_only=not self._learn)
 
     def _offer(self, service: Any, name: str, handle: Callable[[Any, Any], None]) -> None:
         def serve(request: Any, response: Any) -> Any:
