@@ -30,9 +30,9 @@ def _trait(names: str, chances: dict[tuple[float, ...], tuple[float, float]]) ->
 
 # A teacher has one manner for all kinds: sharp, sharp but careless, or vague. So what
 # demonstrations show about the teacher also tells how far to trust a preference.
-MANNER_LOG_PRIOR = np.log([0.55, 0.1, 0.35])
+MANNER_LOG_PRIOR = np.log([0.45, 0.05, 0.5])
 # The chance of answering at random, in each manner.
-LAPSES = np.array([0.003, 0.2, 0.02], dtype=np.float32)
+LAPSES = np.array([0.001, 0.2, 0.02], dtype=np.float32)
 
 # A teacher's own trajectory is the best of some `draws`, or a Boltzmann choice at some
 # `rationality`. A correction with neither is a nudge: a small change for the better.
@@ -40,27 +40,27 @@ TRAITS = {
     "demonstration": _trait(
         "demonstration_draws demonstration_rationality",
         {
-            (30, 0): (3, 5),
-            (200, 0): (17, 3),
-            (1000, 0): (76, 2),
-            (0, 2): (1, 25),
-            (0, 4): (1, 45),
-            (0, 8): (2, 20),
+            (30, 0): (2, 3),
+            (200, 0): (12, 1),
+            (1000, 0): (85, 0.5),
+            (0, 2): (0.2, 30),
+            (0, 4): (0.3, 50),
+            (0, 8): (0.5, 15),
         },
     ),
     "preference": _trait(
         "preference_rationality",
-        {(2,): (0.5, 25), (4,): (0.5, 45), (10,): (2, 20), (50,): (7, 5), (1000,): (90, 5)},
+        {(2,): (0.2, 25), (4,): (0.3, 50), (10,): (0.5, 20), (50,): (1, 4), (5000,): (98, 1)},
     ),
     "correction": _trait(
         "correction_draws correction_rationality",
         {
             (0, 0): (55, 55),
-            (30, 0): (5, 2),
-            (1000, 0): (37, 1),
-            (0, 2): (1, 14),
-            (0, 4): (1, 20),
-            (0, 8): (1, 8),
+            (30, 0): (4, 1),
+            (1000, 0): (40, 0.3),
+            (0, 2): (0.2, 14),
+            (0, 4): (0.2, 22),
+            (0, 8): (0.3, 7),
         },
     ),
     "binary": _trait(

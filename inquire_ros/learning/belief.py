@@ -9,7 +9,14 @@ import numpy as np
 
 from inquire_ros.learning.answer_models import TRAIT_NAMES
 from inquire_ros.learning.queries import Array, check_contexts, check_numbers
-from inquire_ros.learning.scaling import check_scale, relative, standard_scores, standardise, unit
+from inquire_ros.learning.scaling import (
+    check_scale,
+    comparable,
+    relative,
+    standard_scores,
+    standardise,
+    unit,
+)
 
 SETTLED_SHARE = 0.95
 # Asking may stop when acting now is expected to lose less than this share of what is at stake.
@@ -50,13 +57,20 @@ class Belief:
     @cached_property
     def _centre(self) -> Array:
         """The geometric median, by Weiszfeld's steps: stray samples would drag the mean."""
-        samples = self.samples
+        samples = self._comparable(self.samples)
         pulls = np.ones(len(samples))
         for _ in range(_MEDIAN_STEPS):
             total = pulls @ samples
             centre = unit(total) if total.any() else samples[0]
             pulls = 1 / (np.linalg.norm(samples - centre, axis=1) + 1e-9)
-        return centre
+        return unit(centre / comparable(self.scale))
+
+    def _comparable(self, weights: Array) -> Array:
+        return unit(weights * comparable(self.scale))
+
+    def _angles(self, weights: Array) -> Array:
+        cosines = self._comparable(weights) @ self._comparable(self._centre)
+        return np.arccos(np.clip(cosines, -1, 1))
 
     def trait(self, name: str) -> Array:
         """(M,) draws of one of the teacher's traits, such as "lapse"."""
@@ -68,13 +82,18 @@ class Belief:
         return lower, upper
 
     def cap_angle(self, mass: float = 0.9) -> float:
-        """The angle in radians around the estimate that holds this share of the belief."""
-        return float(np.arccos(np.clip(np.quantile(self.samples @ self._centre, 1 - mass), -1, 1)))
+        """The angle in radians around the estimate that holds this share of the belief.
+
+        With features in mixed units, angles are between the weights of standardised features.
+        """
+        return float(np.quantile(self._angles(self.samples), mass))
 
     def covers(self, weights: Array, mass: float = 0.9) -> bool:
         """Whether these weights lie in the credible cap around the estimate."""
-        cosine = unit(np.asarray(weights, dtype=np.float64)) @ self._centre
-        return bool(np.arccos(np.clip(cosine, -1, 1)) <= self.cap_angle(mass))
+        weights = check_numbers(weights, "The weights")
+        if weights.shape != (self.n_features,) or not weights.any():
+            raise ValueError(f"The weights must be {self.n_features} numbers, not all zero.")
+        return bool(self._angles(weights) <= self.cap_angle(mass))
 
     def unknown(self, contexts: Mapping[str, Array]) -> list[str]:
         """The contexts in which under 95% of the samples agree on the best row."""

@@ -15,15 +15,21 @@ from inquire_ros.learning.answer_models import (
 )
 from inquire_ros.learning.belief import Belief
 from inquire_ros.learning.boltzmann import demonstration_probabilities
-from inquire_ros.learning.information import information_gain, yes_no_gain
+from inquire_ros.learning.information import TIED, information_gain, yes_no_gain
 from inquire_ros.learning.pair_search import best_pair, pair_gains
 from inquire_ros.learning.queries import Array
-from inquire_ros.learning.scaling import measure_scale, relative, standard_scores, standardise, unit
+from inquire_ros.learning.scaling import (
+    comparable,
+    measure_scale,
+    relative,
+    standard_scores,
+    standardise,
+    unit,
+)
 
 SAMPLES = 100
 _SCORE_GRID = np.linspace(-4, 4, 4097, dtype=np.float32)
 _NUDGES = 64
-_TIED = 0.005
 _FEWEST_DRAWS_RESOLVED = 200
 
 
@@ -41,6 +47,9 @@ class Gains:
             directions = unit(directions * relative(scale))
         else:
             scale = measure_scale([features])
+        self._samples = (
+            unit(directions * comparable(scale) / relative(scale)) if len(scale) else directions
+        )
         rows = standardise(features, features, scale if len(scale) else np.ones(1))
         self.scores = standard_scores(directions, rows)
         self._count = len(features)
@@ -54,7 +63,9 @@ class Gains:
         if kind == "preference":
             if self._count < 2:
                 return [], -np.inf
-            first, second, gain = best_pair(self._logits, self._lapse, barred=barred)
+            first, second, gain = best_pair(
+                self._logits, self._lapse, barred=barred, samples=self._samples
+            )
             return [first, second], gain
         allowed = np.setdiff1d(np.arange(self._count), [options[0] for options in barred])
         if not len(allowed):
@@ -66,7 +77,7 @@ class Gains:
             # Of equally telling trajectories, the best is the least work to correct.
             gains = self.correction()[allowed]
             merit = self.scores.mean(axis=0)[allowed]
-            at = np.where(gains >= gains.max() - _TIED * abs(gains.max()), merit, -np.inf).argmax()
+            at = np.where(gains >= gains.max() - TIED * abs(gains.max()), merit, -np.inf).argmax()
         return [int(allowed[at])], float(gains[at])
 
     def exhaustive_best(self, kind: str) -> float:

@@ -4,6 +4,9 @@ import numpy as np
 
 from inquire_ros.learning.queries import Array
 
+# Gains within this share of each other are as good as equal.
+TIED = 0.005
+
 
 def _p_log_p(p: Array) -> Array:
     return p * np.log(np.maximum(p, 1e-30))

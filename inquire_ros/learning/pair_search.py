@@ -4,14 +4,13 @@ from collections.abc import Collection
 
 import numpy as np
 
-from inquire_ros.learning.information import yes_no_gain
+from inquire_ros.learning.information import TIED, yes_no_gain
 from inquire_ros.learning.queries import Array
 
 _BLOCK = 512  # pairs scored at once, so that the work stays in cache
 _SCREENED = 400  # candidates whose pairs are all screened
 _SHORTLIST = 2500
 _CLIMBS = 3
-_NOISE = 3.0
 
 
 def pair_gains(logits: Array, first: Array, second: Array, lapse: Array | float = 0.0) -> Array:
@@ -34,12 +33,14 @@ def best_pair(
     lapse: Array | float = 0.0,
     *,
     barred: Collection[tuple[int, ...]] = (),
+    samples: Array | None = None,
     exhaustive: bool = False,
 ) -> tuple[int, int, float]:
     """The two rows with the most gain, and that gain (-inf if every pair is barred).
 
-    A cheap score shortlists pairs that split the samples evenly and widely. Then each member of
-    the best pairs is tried with every other partner.
+    A cheap score shortlists pairs that split the samples evenly and widely. Then members of the
+    best pairs are tried with every other partner. Many pairs tie at nearly one bit: given the
+    `samples` of the weights, the tie goes to the pair that cuts across their widest spread.
     """
     count = logits.shape[1]
     logits = np.asfortranarray(logits - logits.mean(axis=1, keepdims=True), dtype=np.float32)
@@ -63,6 +64,11 @@ def best_pair(
         first, second = np.append(first, rows), np.append(second, partners)
         gains = np.append(gains, score(rows, partners))
     best = gains.argmax()
+    if samples is not None and gains[best] > 0:
+        offsets = (samples - samples.mean(axis=0)).astype(np.float32)
+        tied = np.flatnonzero(gains >= (1 - TIED) * gains[best])
+        votes = np.tanh((logits[:, first[tied]] - logits[:, second[tied]]) / 2)
+        best = tied[np.square(offsets.T @ votes).sum(axis=0).argmax()]
     low, high = sorted((int(first[best]), int(second[best])))
     return low, high, float(gains[best])
 
@@ -74,21 +80,28 @@ def _shortlist(logits: Array) -> tuple[Array, Array]:
     rows = np.sort(np.argsort(-rewards.var(axis=0), kind="stable")[:_SCREENED])
     mean = rewards[:, rows].mean(axis=0)
     doubt = (rewards[:, rows] - mean) / np.float32(np.sqrt(len(rewards)))
-    own = (doubt * doubt).sum(axis=0)
-    variance = (-2 * doubt).T @ doubt
-    variance += own
-    variance += own[:, None]
+    variance = _squared_distances(doubt)
     # Gain falls with the margin's mean, and with the answer's noise, both relative to its spread.
-    noise = np.float32(_NOISE * np.minimum(1 / sharpness, 1).mean())
-    loss = np.square(mean[:, None] - mean)
-    spread = np.sqrt(np.maximum(variance, np.float32(1e-12), out=variance))
-    loss += np.multiply(spread, noise, out=spread) + noise * noise
-    loss /= variance
-    stride = 7
-    sample = loss.ravel()[::stride]
-    cut = np.partition(sample, at := min(2 * _SHORTLIST // stride, len(sample) - 1))[at]
-    first, second = np.divmod(np.flatnonzero(loss <= cut), len(rows))
-    keep = np.flatnonzero(first < second)[: 2 * _SHORTLIST]
-    if not len(keep):
-        return rows[:1], rows[1:2]
-    return rows[first[keep]], rows[second[keep]]
+    noise = np.float32(3 * np.minimum(1 / sharpness, 1).mean())
+    uneven = np.square(mean[:, None] - mean) / variance
+    picked = _lowest(uneven + (np.sqrt(variance) + noise) * noise / variance, _SHORTLIST)
+    first, second = np.divmod(picked, len(rows))
+    return rows[first], rows[second]
+
+
+def _squared_distances(columns: Array) -> Array:
+    own = np.square(columns).sum(axis=0)
+    distances = (-2 * columns).T @ columns
+    distances += own
+    distances += own[:, None]
+    return np.maximum(distances, np.float32(1e-12), out=distances)
+
+
+def _lowest(losses: Array, count: int) -> Array:
+    """The flat indices of about `count` lowest entries above a symmetric matrix's diagonal."""
+    np.fill_diagonal(losses, np.inf)
+    every = 7  # a sample is enough to place the cut
+    sample = losses.ravel()[1::every]
+    at = min(2 * count // every, len(sample) - 1)
+    found = np.flatnonzero(losses <= np.partition(sample, at)[at])
+    return found[found // len(losses) < found % len(losses)][: 2 * count]

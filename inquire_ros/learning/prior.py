@@ -10,10 +10,11 @@ import numpy as np
 
 from inquire_ros.learning.likelihood import log_sum_exp
 from inquire_ros.learning.queries import Array
-from inquire_ros.learning.scaling import unit
+from inquire_ros.learning.scaling import mixed_units, unit
 
-# Spreads further apart than this factor are taken as a sign of different units.
-_SAME_UNITS = 30.0
+# No answer could resolve a weight whose effect is smaller than this, beside the largest.
+_NARROWEST = 1e-4
+_AS_GIVEN = 0.7
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,6 @@ class Prior:
 
 def prior_for(spreads: Array) -> Prior:
     """Weights are alike either in the units given, or once each feature is standardised."""
-    alike = np.ones_like(spreads)
-    if spreads.max() > _SAME_UNITS * spreads.min():
-        return Prior(alike[None], np.ones(1))
-    return Prior(np.stack([spreads, alike]), np.array([0.7, 0.3]))
+    as_given = 0.1 if mixed_units(spreads) else _AS_GIVEN
+    widths = np.stack([np.maximum(spreads, _NARROWEST), np.ones_like(spreads)])
+    return Prior(widths, np.array([as_given, 1 - as_given]))

@@ -8,6 +8,8 @@ from inquire_ros.learning.queries import Array, check_numbers
 
 # An answer further from the candidates than this many spreads says no more than one this far.
 _FARTHEST = 1e6
+# Spreads further apart than this factor are taken as a sign of different units.
+_SAME_UNITS = 30.0
 
 
 def check_scale(scale: object, n_features: int) -> Array:
@@ -34,6 +36,16 @@ def measure_scale(candidate_sets: Iterable[Array]) -> Array:
 def relative(scale: Array) -> Array:
     """The scale without its common factor, rounded as in `standardise`."""
     return np.maximum(scale / scale.max(), 1e-30).astype(np.float32).astype(np.float64)
+
+
+def mixed_units(scale: Array) -> bool:
+    """Whether the features' spreads differ too much for their weights to be compared as given."""
+    return bool(len(scale) and relative(scale).min() < 1 / _SAME_UNITS)
+
+
+def comparable(scale: Array) -> Array | float:
+    """What to multiply weights by before measuring angles between them."""
+    return relative(scale) if mixed_units(scale) else 1.0
 
 
 def standardise(rows: Array, candidates: Array, scale: Array) -> Array:
