@@ -78,6 +78,8 @@ TRAIT_NAMES = ("lapse", *(name for trait in TRAITS.values() for name in trait.na
 IMPROVEMENT_RATIONALITIES = np.array([30, 30, 3], dtype=np.float32)
 # Moving one spread of the features away from what was shown costs this share of the reward gained.
 EFFORT = 0.3
+# A teacher who corrects at all sees at least this much to gain, in spreads of the reward.
+LEAST_STAKE = 0.3
 # A nudge ends about as near to what was shown as this share of the candidates.
 NUDGE_REACH = 0.05
 # A teacher gives up on finding better tries when they are rarer than this.
@@ -86,7 +88,9 @@ RAREST_BETTER = 0.12
 
 def with_lapses(intended: Array, at_random: float, lapse: Array | float) -> Array:
     """Mix the chance of an answer when meant with its chance when given at random."""
-    return (1 - lapse) * intended + lapse * at_random
+    mixed = (1 - lapse) * intended
+    mixed += lapse * at_random
+    return mixed
 
 
 def chance_good(score: Array, rationality: Array, threshold: Array) -> Array:

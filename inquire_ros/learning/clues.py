@@ -11,7 +11,8 @@ from inquire_ros.learning.scaling import standard_scores, standardise
 
 _CLOSE_RIVALS = 80
 _OTHER_RIVALS = 48
-_PROBES = 128
+_PROBES = 128  # directions tried in picking them
+# A wider step favours directions in which the best candidates stand far apart.
 _WIDTH = 0.03
 
 
@@ -63,6 +64,8 @@ def read_clue(answered: Answered, scale: Array) -> Clue | None:
     rivals = _pick_rivals(own, others, rows, root)
     if query.kind == "demonstration":
         return Clue(query.kind, root, own, rivals=rivals)
+
+    # One nudge in five may end anywhere: features only hint at how far apart trajectories are.
     distances, moved = np.linalg.norm(others - shown[0], axis=1), np.linalg.norm(own - shown[0])
     nearer = np.count_nonzero((distances > 0) & (distances < moved))
     near = chance_of_rank(np.array(nearer), len(others), np.array(1 / NUDGE_REACH))

@@ -29,8 +29,8 @@ from inquire_ros.learning.scaling import (
 
 SAMPLES = 100
 _SCORE_GRID = np.linspace(-4, 4, 4097, dtype=np.float32)
-_NUDGES = 64
-_FEWEST_DRAWS_RESOLVED = 200
+_NUDGES = 64  # pairs averaged for a nudge's gain
+_FEWEST_DRAWS_RESOLVED = 200  # from a short list, a teacher still picks the very best
 
 
 class Gains:
@@ -42,16 +42,15 @@ class Gains:
 
     def __init__(self, belief: Belief, features: Array) -> None:
         self._belief = belief
-        directions, scale = belief.samples[:SAMPLES], belief.scale
-        if len(scale):
-            directions = unit(directions * relative(scale))
-        else:
-            scale = measure_scale([features])
-        self._samples = (
-            unit(directions * comparable(scale) / relative(scale)) if len(scale) else directions
-        )
-        rows = standardise(features, features, scale if len(scale) else np.ones(1))
-        self.scores = standard_scores(directions, rows)
+        samples, scale = belief.samples[:SAMPLES], belief.scale
+        if not len(scale):
+            # Nothing is known yet, so the samples serve in whatever units these candidates have.
+            measured = measure_scale(features)
+            scale = measured if len(measured) else np.ones(belief.n_features)
+            samples = samples / relative(scale)
+        self._samples = unit(samples * comparable(scale))
+        rows = standardise(features, features, scale)
+        self.scores = standard_scores(unit(samples * relative(scale)), rows)
         self._count = len(features)
         self._rivals = max(self._count - 1, 1)
         self._lapse = float(belief.trait("lapse").mean())

@@ -2,7 +2,6 @@
 
 import os
 import threading
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +12,7 @@ import numpy as np
 from inquire_ros.learning.belief import Belief
 from inquire_ros.learning.journal import Event, Journal, JournalContents, read_journal
 from inquire_ros.learning.passes import recent_passes
-from inquire_ros.learning.posterior import Evidence, Posterior, chances_of_mistake, infer
+from inquire_ros.learning.posterior import Evidence, Inference
 from inquire_ros.learning.queries import (
     MAX_FEATURES,
     Answer,
@@ -28,7 +27,6 @@ from inquire_ros.learning.queries import (
 from inquire_ros.learning.scaling import check_scale
 
 MAX_PENDING = 64
-_UNDO_DEPTH = 8  # beliefs kept, so that undo brings back the very same one
 
 _Self = TypeVar("_Self", bound="Ledger")
 
@@ -75,12 +73,14 @@ class Ledger:
         self._pending: dict[str, Query] = {}
         self._answers: dict[str, Answered] = {}
         self._watched: Evidence | None = None
-        self._posteriors: deque[Posterior] = deque(maxlen=_UNDO_DEPTH)
         self._belief: Belief | None = None
         self._changing, self._inferring = threading.RLock(), threading.RLock()
         self._journal: Journal | None = None
-        if journal is None:
-            return
+        if journal is not None:
+            self._open(journal, read_only)
+        self._inference = Inference(self.n_features, self.header.scale, self.header.seed)
+
+    def _open(self, journal: Path | str, read_only: bool) -> None:
         if not isinstance(journal, str | os.PathLike) or journal == "":
             raise ValueError(f"The journal must be a path, not {journal!r}.")
         if read_only:
@@ -124,9 +124,9 @@ class Ledger:
             with self._changing:
                 revision, answers, watched = self._revision, self.answers, self._watched
             if self._belief is None or self._belief.revision != revision:
-                posterior = self._infer(answers, watched)
+                posterior = self._inference.posterior(answers, watched)
                 self._belief = Belief(
-                    posterior.particles,
+                    posterior.particles(self.header.seed),
                     posterior.scale,
                     self.n_features,
                     revision,
@@ -138,8 +138,8 @@ class Ledger:
         """For each of `answers`, the chance that it was a slip, given everything else."""
         with self._inferring:
             answers = self.answers
-            chances = chances_of_mistake(self._infer(answers, self._watched))
-        return [chances.get(answered.query.id, 0.0) for answered in answers]
+            chances = self._inference.posterior(answers, self._watched).chances_of_mistake()
+        return [chances.get(answered, 0.0) for answered in answers]
 
     def register(self, query: Query) -> None:
         """Make a query pending. Registering it again changes nothing."""
@@ -236,22 +236,6 @@ class Ledger:
             if self._read_evidence is None:
                 raise ValueError(f"{path} holds what was watched; pass read_evidence to resume it.")
             self._watched = self._read_evidence(records[-1])
-
-    def _infer(self, answers: list[Answered], watched: Evidence | None) -> Posterior:
-        kept, standing = self._posteriors, set(answers)
-        while len(kept) > 1 and not standing.issuperset(kept[-1].answers):
-            kept.pop()
-        posterior = infer(
-            answers,
-            watched,
-            n_features=self.n_features,
-            scale=self.header.scale,
-            seed=self.header.seed,
-            start=kept[-1] if kept else None,
-        )
-        if not kept or posterior is not kept[-1]:
-            kept.append(posterior)
-        return posterior
 
 
 def _same_question(a: Query, b: Query) -> bool:

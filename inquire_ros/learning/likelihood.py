@@ -12,6 +12,7 @@ from inquire_ros.learning.answer_models import (
     EFFORT,
     IMPROVEMENT_RATIONALITIES,
     LAPSES,
+    LEAST_STAKE,
     MANNER_LOG_PRIOR,
     TRAITS,
     chance_good,
@@ -31,16 +32,16 @@ def log_sum_exp(values: Array, axis: int) -> Array:
 
 
 class Likelihood:
-    """Clues stacked by kind, to be scored for many directions at once."""
+    """Clues stacked by kind, to be scored for many directions at once. None counts for nothing."""
 
-    def __init__(self, clues: Sequence[Clue]) -> None:
+    def __init__(self, clues: Sequence[Clue | None]) -> None:
         self._count = len(clues)
         self._positions = {
             kind: np.array(at)
             for kind in KINDS
-            if (at := [i for i, clue in enumerate(clues) if clue.kind == kind])
+            if (at := [i for i, clue in enumerate(clues) if clue and clue.kind == kind])
         }
-        self._clues = {kind: [clues[i] for i in at] for kind, at in self._positions.items()}
+        self._clues = {k: [c for c in clues if c and c.kind == k] for k in self._positions}
         self._roots = {k: np.vstack([c.root for c in group]) for k, group in self._clues.items()}
         self._contrasts = {
             kind: np.stack([clue.contrast for clue in group]) for kind, group in self._clues.items()
@@ -48,9 +49,11 @@ class Likelihood:
 
     def before_and_after(self, directions: Array, known: int) -> tuple[Array, Array]:
         """The log-likelihood of the first `known` clues, and of them all."""
-        terms = self._terms(directions)
-        before = {kind: term[self._positions[kind] < known].sum(0) for kind, term in terms.items()}
-        after = {kind: term.sum(axis=0) for kind, term in terms.items()}
+        before, after = {}, {}
+        for kind, term in self._terms(directions).items():
+            old = np.searchsorted(self._positions[kind], known)
+            before[kind] = term[:old].sum(axis=0)
+            after[kind] = before[kind] + term[old:].sum(axis=0)
         size = len(directions)
         return log_sum_exp(_by_manner(before, size), 0), log_sum_exp(_by_manner(after, size), 0)
 
@@ -86,11 +89,11 @@ class Likelihood:
     def _terms(self, directions: Array) -> dict[str, Array]:
         """Log-likelihoods by kind, as (clues, manners, trait levels, particles)."""
         columns = np.ascontiguousarray(directions.T, dtype=np.float32)
-        lapse = LAPSES[:, None, None]
-        return {
-            kind: np.log(with_lapses(self._intended(kind, columns), 1.0, lapse))
-            for kind in self._clues
-        }
+        terms = {}
+        for kind in self._clues:
+            mixed = with_lapses(self._intended(kind, columns), 1.0, LAPSES[:, None, None])
+            terms[kind] = np.log(mixed, out=mixed)
+        return terms
 
     def _intended(self, kind: str, columns: Array) -> Array:
         """Likelihoods if the answers were meant, as (clues, manners or 1, levels, particles)."""
@@ -123,7 +126,9 @@ def _own_choice(clue: Clue, levels: Array, columns: Array) -> Array:
     searching = levels[:, 0] > 0
     draws = levels[searching, :1]
     if clue.shown is not None and clue.detours is not None:
-        leads -= np.outer(clue.detours, EFFORT * (np.maximum(clue.contrast @ columns, 0) + 0.3))
+        leads -= np.outer(
+            clue.detours, EFFORT * (np.maximum(clue.contrast @ columns, 0) + LEAST_STAKE)
+        )
         # The share of candidates that beat what was shown is read off the normal curve.
         draws = draws_among_better(draws, logistic(-1.7 * clue.shown @ columns))
     steps = leads * (0.5 / rivals.width)

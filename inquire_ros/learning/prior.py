@@ -14,7 +14,6 @@ from inquire_ros.learning.scaling import mixed_units, unit
 
 # No answer could resolve a weight whose effect is smaller than this, beside the largest.
 _NARROWEST = 1e-4
-_AS_GIVEN = 0.7
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,6 @@ class Prior:
 
 def prior_for(spreads: Array) -> Prior:
     """Weights are alike either in the units given, or once each feature is standardised."""
-    as_given = 0.1 if mixed_units(spreads) else _AS_GIVEN
+    as_given = 0.1 if mixed_units(spreads) else 0.7
     widths = np.stack([np.maximum(spreads, _NARROWEST), np.ones_like(spreads)])
     return Prior(widths, np.array([as_given, 1 - as_given]))

@@ -12,11 +12,10 @@ Densities = Callable[[Array], tuple[Array, Array]]
 _KEPT = 0.4  # effective share of the particles that each stage keeps
 _MAX_STAGES = 60
 _STAGE_STEPS = 4
-_FINAL_STEPS = 7
 _DEGREES = 5.0
 
 
-def temper(points: Array, densities: Densities, rng: np.random.Generator) -> Array:
+def temper(points: Array, densities: Densities, rng: np.random.Generator, steps: int = 7) -> Array:
     """Turn equally weighted draws from the old distribution into draws from the new."""
     logs = np.stack(densities(points))
     heat, stride = 0.0, 0.7
@@ -28,7 +27,7 @@ def temper(points: Array, densities: Densities, rng: np.random.Generator) -> Arr
         chosen = _resample(_weights(rise * change), rng)
         points, logs = points[chosen], logs[:, chosen]
         mix = np.array([1 - heat, heat])
-        for step in range(_FINAL_STEPS if done else _STAGE_STEPS):
+        for step in range(steps if done else min(steps, _STAGE_STEPS)):
             if step % 3 == 2:
                 proposed, correction = _propose_by_difference(points, rng), np.zeros(len(points))
             else:

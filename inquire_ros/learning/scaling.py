@@ -1,7 +1,5 @@
 """Put features of any units and offsets on one footing."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from inquire_ros.learning.queries import Array, check_numbers
@@ -20,16 +18,13 @@ def check_scale(scale: object, n_features: int) -> Array:
     return values
 
 
-def measure_scale(candidate_sets: Iterable[Array]) -> Array:
-    """Each feature's spread within the sets, or an empty array if nothing varies.
+def measure_scale(rows: Array) -> Array:
+    """Each feature's spread over some candidates, or an empty array if nothing varies.
 
     A constant feature takes the largest spread, so that its unknown weight stays small.
     """
-    variances = []
-    for rows in candidate_sets:
-        varies = np.ptp(rows, axis=0) > 1e-14 * np.abs(rows).max(axis=0)
-        variances.append(np.where(varies, rows.var(axis=0), 0.0))
-    spread = np.sqrt(np.mean(variances, axis=0))
+    varies = np.ptp(rows, axis=0) > 1e-14 * np.abs(rows).max(axis=0)
+    spread = np.where(varies, rows.std(axis=0), 0.0)
     return np.where(spread > 0, spread, spread.max()) if spread.any() else np.empty(0)
 
 

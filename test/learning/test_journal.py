@@ -245,10 +245,21 @@ def test_the_same_candidates_are_stored_once(path):
     assert path.read_text().count('"type": "candidates"') == 1
 
 
-def test_the_resumed_belief_matches_within_sampling_error(tmp_path, teach):
-    with Learner(4, journal=tmp_path / "j") as learner:
-        teach(learner, TRUTH, 15, np.random.default_rng(1))
+def test_the_resumed_belief_is_the_one_that_was_left(tmp_path, teach):
+    with Learner(4, seed=5, journal=tmp_path / "j") as learner:
+        teach(learner, TRUTH, 20, np.random.default_rng(1))
+        learner.undo()
+        teach(learner, TRUTH, 25, np.random.default_rng(2))
     with Learner(4, journal=tmp_path / "j") as resumed:
+        np.testing.assert_array_equal(resumed.samples, learner.samples)
+
+
+def test_with_watching_it_matches_within_sampling_error(tmp_path, teach, choices):
+    options = {"journal": tmp_path / "j", "read_evidence": choices.read}
+    with Learner(4, **options) as learner:
+        learner.set_watched(choices([30, 0, 0, 0]))
+        teach(learner, TRUTH, 6, np.random.default_rng(1))
+    with Learner(4, **options) as resumed:
         cap = learner.belief.cap_angle()
         assert np.arccos(resumed.weights @ learner.weights) < 0.25 * cap
         assert resumed.belief.cap_angle() == pytest.approx(cap, rel=0.3)

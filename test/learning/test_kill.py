@@ -62,4 +62,4 @@ def test_no_acknowledged_answer_is_lost_or_doubled(tmp_path):
             uninterrupted.register(told.query)
             uninterrupted.record(told.query.id, told.answer)
             belief = uninterrupted.belief
-        assert np.arccos(resumed.weights @ belief.weights) < 0.3 * belief.cap_angle()
+        np.testing.assert_array_equal(resumed.samples, belief.samples)
