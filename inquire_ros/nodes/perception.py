@@ -12,10 +12,11 @@ from std_msgs.msg import String
 
 from inquire_ros import msg
 from inquire_ros.nodes import messages
+from inquire_ros.nodes.calibration_topic import CalibrationLatch
 from inquire_ros.nodes.camera import CameraSubscription, image_from_message, image_to_message
 from inquire_ros.nodes.runtime import DEEP, LATCHED, OK, WARN, Health, InquireNode, run_node
 from inquire_ros.vision.annotate import annotate
-from inquire_ros.vision.calibration import dump_calibration, load_calibration, parse_calibration
+from inquire_ros.vision.calibration import load_calibration, parse_calibration
 from inquire_ros.vision.camera_health import CameraHealth
 from inquire_ros.vision.detector import Detector, observed_frame
 from inquire_ros.vision.encodings import RawImage
@@ -36,8 +37,7 @@ class Perception(InquireNode):
         self._detector = Detector()
         if path:
             self._detector = Detector(load_calibration(path))
-            publisher = self.create_publisher(String, "calibration", LATCHED)
-            publisher.publish(String(data=dump_calibration(self._detector.calibration)))
+            CalibrationLatch(self, self._detector.calibration)
         self._health = CameraHealth()
         self._stamper = Stamper()
         self._answered_ns = 0

@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 from inquire_ros.watching.onion_priors import LOOKS, POSITION_ROWS, prior_rows
+from inquire_ros.whole_file import write_whole
 
 REGION_NAMES = ("conveyor", "inspection", "bin")
 MAX_FILE_BYTES = 1_000_000
@@ -85,14 +86,7 @@ def dump_calibration(calibration: Calibration) -> str:
 
 def save_calibration(calibration: Calibration, path: Path) -> None:
     """Write the file whole or not at all, so that a full disk cannot cost the earlier one."""
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        draft.write_text(dump_calibration(calibration), encoding="utf-8")
-        draft.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole(path, dump_calibration(calibration))
 
 
 def with_regions(calibration: Calibration, regions: Mapping[str, Box]) -> Calibration:
