@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 def config_path(*parts: str) -> Path:
-    """A file under `config/`: beside the source in a checkout, or in an install prefix's `share`."""
+    """A file under `config/`: beside the source in a checkout, or under an installed `share`."""
     for parent in Path(__file__).absolute().parents:
         for folder in (parent / "config", parent / "share" / "inquire_ros" / "config"):
             if (folder / "nodes.yaml").is_file():

@@ -54,7 +54,7 @@ def test_answers_alone_teach_the_rule_and_it_is_used_the_next_day(result, tmp_pa
     assert not bins_good_onions(taught)
 
     stored = journal.read_bytes()
-    # The cell now counts by the other rule, so a sorter that keeps to the stored one gets none right.
+    # The cell now counts by the other rule, so keeping to the stored one gets none right.
     used = result(
         "cell", "--journal", journal, "--learn", "false", "--expert", "reversed", "--onions", 2
     )

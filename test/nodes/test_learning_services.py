@@ -10,8 +10,7 @@ import pytest
 pytest.importorskip("inquire_ros.msg", reason="the messages are not built")
 
 from inquire_ros import msg, srv
-from inquire_ros.learning import Learner, read_journal
-from inquire_ros.nodes import messages
+from inquire_ros.learning import Ledger, read_journal
 from inquire_ros.nodes.client import LearnerClient, Refused, call
 from inquire_ros.nodes.runtime import LATCHED, WARN
 from inquire_ros.tasks.task import Candidates
@@ -197,8 +196,6 @@ def test_no_acknowledged_answer_is_lost_or_doubled_by_kill_9(graph, journal):
 
 
 def uninterrupted(queries):
-    from inquire_ros.learning import Ledger
-
     ledger = Ledger(3, seed=1)
     for query in queries:
         ledger.register(query)
