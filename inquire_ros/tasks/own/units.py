@@ -12,7 +12,7 @@ def feature_spread(task: Task, rng: np.random.Generator) -> NDArray[np.float64]:
     if task.scale is not None:
         return np.asarray(task.scale, dtype=np.float64)
     offered = task.offer(0, task.pool_size, rng).values()
-    spread = measure_scale(np.asarray(each.features, dtype=np.float64) for each in offered)
+    spread = measure_scale(np.concatenate([each.features for each in offered], dtype=np.float64))
     return spread if len(spread) else np.ones(len(task.feature_names))
 
 
