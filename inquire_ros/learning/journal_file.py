@@ -5,6 +5,7 @@ import fcntl
 import json
 import logging
 import os
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -54,8 +55,7 @@ def scan(file: BinaryIO, path: Path, version: int) -> Iterator[tuple[int, Record
             _check_version(line, path, version)
         record = _decode(line)
         if record is None:
-            # A crash leaves a line without its end; a power cut may leave zeros in it instead.
-            torn = (not line.endswith(b"\n") or b"\0" in line) and not file.read(1)
+            torn = _unfinished(line) and not file.read(1)
             if not started and not (torn and _OPENING.startswith(line[: len(_OPENING)])):
                 raise ValueError(f"{path} is not a journal, or its first line is damaged.")
             if not torn:
@@ -64,6 +64,12 @@ def scan(file: BinaryIO, path: Path, version: int) -> Iterator[tuple[int, Record
             return
         started = True
         yield number, record, offset
+
+
+def _unfinished(line: bytes) -> bool:
+    """A crash leaves one record without its end; a power cut may leave zeros in it instead."""
+    several = re.search(rb'"crc": "[0-9a-f]{8}"}\s*[^\s\0]', line)
+    return not several and (not line.endswith(b"\n") or b"\0" in line)
 
 
 def _check_version(line: bytes, path: Path, version: int) -> None:

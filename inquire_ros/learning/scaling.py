@@ -4,8 +4,8 @@ import numpy as np
 
 from inquire_ros.learning.queries import Array, check_numbers
 
-# An answer further from the candidates than this many spreads says no more than one this far.
-_FARTHEST = 1e6
+# Distances are kept within this range, in spreads, so that float32 can square and invert them.
+_NEAREST, _FARTHEST = 1e-9, 1e6
 # Spreads further apart than this factor are taken as a sign of different units.
 _SAME_UNITS = 30.0
 
@@ -50,7 +50,9 @@ def standardise(rows: Array, candidates: Array, scale: Array) -> Array:
     which would otherwise send the sampler down another path.
     """
     centred = rows - candidates[0] - (candidates - candidates[0]).mean(axis=0)
-    return np.clip(centred / scale, -_FARTHEST, _FARTHEST).astype(np.float32)
+    spreads = np.clip(centred / scale, -_FARTHEST, _FARTHEST).astype(np.float32)
+    spreads[np.abs(spreads) < _NEAREST] = 0
+    return spreads
 
 
 def unit(vectors: Array) -> Array:

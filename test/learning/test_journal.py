@@ -140,6 +140,14 @@ def test_a_torn_last_record_is_dropped_with_a_message(path, written, caplog):
     assert "unfinished record at line 8" in caplog.text
 
 
+def test_records_run_together_are_not_taken_for_one_torn_record(path, written):
+    joined = written.replace(b"\n", b"\r")
+    path.write_bytes(joined)
+    with pytest.raises(ValueError, match="damaged"):
+        Ledger(4, journal=path)
+    assert path.read_bytes() == joined
+
+
 def test_an_editors_changes_do_no_harm(path, written):
     for changed in (b"\xef\xbb\xbf" + written.replace(b"\n", b"\r\n\r\n"), written.rstrip()):
         path.write_bytes(changed)

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from inquire_ros.learning import KINDS, Belief, Learner, choose_query, rule_summary
 
@@ -176,3 +178,23 @@ def test_it_knows_when_it_has_heard_enough(teach):
     assert learner.belief.enough(contexts)
     assert learner.belief.covers(learner.weights)
     assert not learner.belief.covers(TRUTH + np.array([0.5, 0, 0, 0]))
+
+
+@pytest.mark.filterwarnings("error")
+@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@given(
+    st.integers(0, 2**32), st.sampled_from(KINDS), st.integers(1, 5), st.sampled_from([0, 3, 40])
+)
+def test_any_finite_input_keeps_the_belief_finite(seed, kind, size, decades):
+    learner, rng = Learner(size, kinds=[kind]), np.random.default_rng(seed)
+    for _ in range(4):
+        units = 10 ** rng.uniform(-decades, decades, size)
+        rows = rng.integers(-1, 2, (rng.choice([2, 3, 150]), size)) * units
+        query = learner.ask(rows)
+        assert 0 <= query.gain < 5
+        own = rows[0] if rng.random() < 0.5 else rng.normal(size=size)
+        coin = int(rng.integers(2))
+        learner.tell(query, {"preference": coin, "binary": bool(coin)}.get(kind, own))
+        assert np.linalg.norm(learner.weights) == pytest.approx(1)
+    assert all(0 <= chance < 1.001 for chance in learner.surprises())
+    assert 0 <= learner.belief.regret({"": rows}) <= 1

@@ -28,17 +28,22 @@ def measure(quick: bool) -> Iterator[Timing]:
     """The usual size is 1000 candidates of 8 features, at the 20th answer."""
     count = 200 if quick else 1000
     size = f"N={count}, 8 features"
-    dense = median_ms(partial(_dense_gains, count), repeats=1)
-    yield Timing("dense Eq. 29, all pairs and corrections", "Python", f"{size}, M=100", dense)
+    dense = median_ms(partial(_dense_gains, count, count // 4), repeats=1)
+    cached = median_ms(partial(_dense_gains, count, 1), repeats=1)
+    yield Timing("dense Eq. 29, as tensors", "Python", f"{size}, M=100", dense)
+    yield Timing("dense Eq. 29, a query at a time", "Python", f"{size}, M=100", cached)
+
+    def lead(spent: float) -> str:
+        return f"{dense / spent:.0f} and {cached / spent:.0f} times faster than the dense runs"
 
     for kinds in (KINDS, *([kind] for kind in KINDS)):
         name = "all kinds" if kinds is KINDS else kinds[0]
         learner, asks, tells = _teach(count, 8, 20, kinds)
         slowest, last = max(asks), statistics.median(tells[-3:])
-        remark = f"slowest of 20; dense takes {dense / slowest:.0f} times as long"
-        yield Timing(f"ask, {name}", "Python", size, slowest, remark=remark)
-        remark = f"dense takes {dense / last:.0f} times as long"
-        yield Timing(f"tell, {name}", "Python", f"{size}, answer 20", last, remark=remark)
+        yield Timing(
+            f"ask, {name}", "Python", f"{size}, slowest of 20", slowest, remark=lead(slowest)
+        )
+        yield Timing(f"tell, {name}", "Python", f"{size}, answer 20", last, remark=lead(last))
         yield Timing(f"ask memory, {name}", "Python", size, _peak_megabytes(learner, count), "MB")
 
     yield Timing(
@@ -58,17 +63,20 @@ def measure(quick: bool) -> Iterator[Timing]:
     yield from _journal(count, 40 if quick else 200)
 
 
-def _dense_gains(count: int) -> tuple[Array, Array]:
-    """Eqs. 52 and 56 for every query in float64, a query at a time to spare memory."""
+def _dense_gains(count: int, block: int) -> tuple[Array, Array]:
+    """Eq. 29 on Eqs. 52 and 56 for every pair and correction, in float64, `block` rows at once.
+
+    The paper builds whole tensors; quarters keep that under 2 GB. Single rows stay in cache.
+    """
     rng = np.random.default_rng(0)
     rewards = unit(rng.normal(size=(DENSE_SAMPLES, 8))) @ unit(rng.normal(size=(count, 8))).T
     odds = np.exp(DENSE_RATIONALITY * rewards)
     pairs, corrections = np.empty((count, count)), np.empty(count)
-    for shown in range(count):
-        other = odds / (odds + odds[:, [shown]])
-        both = np.stack([other, 1 - other])
-        pairs[shown] = information_gain(both.transpose(1, 2, 0))
-        corrections[shown] = information_gain(other / other.sum(axis=1, keepdims=True))
+    for start in range(0, count, block):
+        shown = slice(start, start + block)
+        other = odds[:, None] / (odds[:, None] + odds[:, shown, None])
+        pairs[shown] = information_gain(np.moveaxis(np.stack([other, 1 - other]), 0, -1))
+        corrections[shown] = information_gain(other / other.sum(axis=-1, keepdims=True))
     return pairs, corrections
 
 
