@@ -6,7 +6,8 @@ from typing import Any
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from std_srvs.srv import SetBool, Trigger
 
-from inquire_ros import msg, srv
+import inquire_ros.msg as msg
+import inquire_ros.srv as srv
 from inquire_ros.cell.questions import Guiding, options_to_show
 from inquire_ros.cell.sorter import Sorter
 from inquire_ros.cell.waypoints import Waypoints

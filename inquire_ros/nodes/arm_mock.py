@@ -14,7 +14,7 @@ from std_msgs.msg import String
 from std_srvs.srv import SetBool
 from trajectory_msgs.msg import JointTrajectory
 
-from inquire_ros import msg
+import inquire_ros.msg as msg
 from inquire_ros.cell.mock_cell import HEIGHT, REGIONS, WIDTH, MockCell
 from inquire_ros.cell.simulation.controller import Command, Controller, Knot, refusal
 from inquire_ros.nodes import messages

@@ -9,7 +9,8 @@ from typing import Any, cast
 import numpy as np
 from std_msgs.msg import String
 
-from inquire_ros import msg, srv
+import inquire_ros.msg as msg
+import inquire_ros.srv as srv
 from inquire_ros.learning import (
     AlreadyAnswered,
     Ledger,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sensor_msgs.msg import Image
 
-from inquire_ros import msg
+import inquire_ros.msg as msg
 from inquire_ros.nodes import messages
 from inquire_ros.nodes.camera import CAMERA_TOPIC, image_to_message
 from inquire_ros.nodes.harness import scratch_graph

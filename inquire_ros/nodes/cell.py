@@ -10,7 +10,8 @@ from sensor_msgs.msg import Image, JointState
 from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory
 
-from inquire_ros import msg, srv
+import inquire_ros.msg as msg
+import inquire_ros.srv as srv
 from inquire_ros.cell.simulation.controller import Controller
 from inquire_ros.cell.simulation.expert import RULES
 from inquire_ros.cell.simulation.layout import HEIGHT, LOOKS, WIDTH, regions

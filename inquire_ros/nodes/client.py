@@ -8,7 +8,8 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from inquire_ros import msg, srv
+import inquire_ros.msg as msg
+import inquire_ros.srv as srv
 from inquire_ros.learning import Answer, Query
 from inquire_ros.nodes import messages
 from inquire_ros.nodes.runtime import LATCHED, InquireNode

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from inquire_ros import msg
+import inquire_ros.msg as msg
 from inquire_ros.cli.output import print_json, print_rule, progress_bars
 from inquire_ros.nodes import messages
 from inquire_ros.nodes.client import LearnerClient

@@ -5,7 +5,7 @@ import os
 import time
 from pathlib import Path
 
-from inquire_ros import msg
+import inquire_ros.msg as msg
 from inquire_ros.console.guard import is_loopback
 from inquire_ros.console.link import CellState, Knowledge, SorterState
 from inquire_ros.console.server import Console

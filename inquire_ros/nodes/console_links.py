@@ -14,7 +14,8 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import String
 from std_srvs.srv import SetBool
 
-from inquire_ros import msg, srv
+import inquire_ros.msg as msg
+import inquire_ros.srv as srv
 from inquire_ros.console.link import Outdated
 from inquire_ros.learning import Answer, Query
 from inquire_ros.nodes import messages

@@ -1,6 +1,7 @@
 """The gridworld's expert as a node: it publishes what a learner would observe of it."""
 
-from inquire_ros import msg, srv
+import inquire_ros.msg as msg
+import inquire_ros.srv as srv
 from inquire_ros.nodes.messages import observations_to_message, stamp_of
 from inquire_ros.nodes.runtime import DEEP, LATCHED, OK, WARN, Health, InquireNode, run_node
 from inquire_ros.tasks.gridworld_env import GridworldEnv, expert_trajectories

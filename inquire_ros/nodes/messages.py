@@ -8,7 +8,7 @@ import numpy as np
 from builtin_interfaces.msg import Time
 from numpy.typing import ArrayLike, NDArray
 
-from inquire_ros import msg
+import inquire_ros.msg as msg
 from inquire_ros.learning import Answer, Belief, Query
 from inquire_ros.watching.observations import Observation, ObservedFrame
 

@@ -10,7 +10,7 @@ import cv2
 from sensor_msgs.msg import Image
 from std_msgs.msg import String
 
-from inquire_ros import msg
+import inquire_ros.msg as msg
 from inquire_ros.nodes import messages
 from inquire_ros.nodes.calibration_topic import CalibrationLatch
 from inquire_ros.nodes.camera import CameraSubscription, image_from_message, image_to_message

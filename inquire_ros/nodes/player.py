@@ -10,7 +10,8 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import String
 
-from inquire_ros import msg, srv
+import inquire_ros.msg as msg
+import inquire_ros.srv as srv
 from inquire_ros.nodes import messages
 from inquire_ros.nodes.camera import CAMERA_TOPIC, image_to_message
 from inquire_ros.nodes.runtime import DEEP, LATCHED, Health, InquireNode, run_node

@@ -7,7 +7,8 @@ from typing import Any
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 
-from inquire_ros import msg, srv
+import inquire_ros.msg as msg
+import inquire_ros.srv as srv
 from inquire_ros.learning import KINDS, Query, choose_query
 from inquire_ros.nodes import messages
 from inquire_ros.nodes.runtime import LATCHED, OK, WARN, Health, InquireNode, run_node

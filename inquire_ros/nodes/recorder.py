@@ -9,7 +9,7 @@ from typing import Any
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import String
 
-from inquire_ros import msg
+import inquire_ros.msg as msg
 from inquire_ros.nodes.camera import CameraSubscription
 from inquire_ros.nodes.definitions import channel_of
 from inquire_ros.nodes.runtime import DEEP, WARN, Health, InquireNode, run_node

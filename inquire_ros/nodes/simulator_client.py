@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from std_srvs.srv import SetBool
 
-from inquire_ros import msg, srv
+import inquire_ros.msg as msg
+import inquire_ros.srv as srv
 from inquire_ros.nodes.client import PATIENCE_S, call
 from inquire_ros.nodes.runtime import InquireNode
 

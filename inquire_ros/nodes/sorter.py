@@ -9,7 +9,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from std_srvs.srv import SetBool
 
-from inquire_ros import msg
+import inquire_ros.msg as msg
 from inquire_ros.cell.profile import load_profile
 from inquire_ros.cell.senses import Timeouts
 from inquire_ros.cell.sight import view_of

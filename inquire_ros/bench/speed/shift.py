@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import psutil
 
-from inquire_ros import msg
+import inquire_ros.msg as msg
 from inquire_ros.bench.speed.timing import Timing
 from inquire_ros.cell.simulation.video import expert_frames
 from inquire_ros.nodes.client import LearnerClient
