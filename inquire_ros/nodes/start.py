@@ -32,13 +32,17 @@ def new_run_id() -> str:
     return f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
 
 
+def python_command(program: str) -> list[str]:
+    """Run `program` without the working folder on the path: a checkout hides the built messages."""
+    return [sys.executable, "-c", f"import sys; sys.path = [p for p in sys.path if p]; {program}"]
+
+
 def node_command(
     executable: str, parameters: Mapping[str, object], ros_arguments: Sequence[str] = ()
 ) -> list[str]:
     """The command line that starts a node with this Python."""
-    # The working folder comes off the path: in a checkout it would hide the built messages.
-    program = f"import sys; del sys.path[0]; from {__name__} import start; start(sys.argv[1])"
-    command = [sys.executable, "-c", program, executable, "--ros-args", *ros_arguments]
+    program = f"from {__name__} import start; start(sys.argv[1])"
+    command = [*python_command(program), executable, "--ros-args", *ros_arguments]
     for name, value in parameters.items():
         # ROS reads each value as YAML, so quoting as JSON keeps text as text.
         command += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]

@@ -1,13 +1,13 @@
 """One line of the speed benchmark, and how it is timed."""
 
 import statistics
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-# The `inquire` command of this Python. The working folder, if a checkout, would hide the messages.
-INQUIRE = (sys.executable, "-c", "import sys; del sys.path[0]; import inquire_ros.cli.__main__")
+from inquire_ros.nodes.start import python_command
+
+INQUIRE = tuple(python_command("import inquire_ros.cli.__main__"))
 
 
 @dataclass(frozen=True)
