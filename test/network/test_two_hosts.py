@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import uuid
 from pathlib import Path
 
@@ -14,7 +15,7 @@ pytest.importorskip("inquire_ros.msg", reason="the messages are not built")
 
 
 def ip(*words):
-    subprocess.run(["ip", *words], check=True, capture_output=True)
+    return subprocess.run(["ip", *words], check=True, capture_output=True, text=True).stdout
 
 
 @pytest.fixture
@@ -43,6 +44,9 @@ def on_two_hosts(tmp_path):
             ip("-n", host, "address", "add", f"10.77.0.{number}/24", "dev", "wire")
             ip("-n", host, "link", "set", "lo", "up")
             ip("-n", host, "link", "set", "wire", "up")
+        # The link takes up to a second to come up, and DDS looks for interfaces only once.
+        while not all("state UP" in ip("-n", host, "link", "show", "wire") for host in hosts):
+            time.sleep(0.05)
         yield run
     finally:
         for host in hosts:
