@@ -26,6 +26,7 @@ from inquire_ros.nodes.runtime import (
     DEEP,
     ERROR,
     LATCHED,
+    LATCHED_HISTORY,
     OK,
     WARN,
     Health,
@@ -91,7 +92,7 @@ class BeliefUpdate(InquireNode):
 
         self._beliefs = self.create_publisher(msg.Belief, "belief", LATCHED)
         self._queries = self.create_publisher(msg.Query, "query", LATCHED)
-        self._feedback = self.create_publisher(msg.Feedback, "feedback", DEEP)
+        self._feedback = self.create_publisher(msg.Feedback, "feedback", LATCHED_HISTORY)
         self._windows = self.create_publisher(msg.Watching, "watching", LATCHED)
         self._changed = threading.Event()
         stored = cast(Summary | None, self._ledger.watched)

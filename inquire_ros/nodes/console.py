@@ -11,7 +11,15 @@ from inquire_ros.console.link import CellState, Knowledge, SorterState
 from inquire_ros.console.server import Console
 from inquire_ros.nodes import messages
 from inquire_ros.nodes.console_links import RosCell, RosLearner
-from inquire_ros.nodes.runtime import DEEP, LATCHED, OK, WARN, Health, InquireNode, run_node
+from inquire_ros.nodes.runtime import (
+    LATCHED,
+    LATCHED_HISTORY,
+    OK,
+    WARN,
+    Health,
+    InquireNode,
+    run_node,
+)
 from inquire_ros.tasks.catalog import load_task
 
 _SORTER_SILENCE_S = 5.0
@@ -50,7 +58,7 @@ class ConsoleNode(InquireNode):
         )
         self._lesson = self._console.lesson
         self.create_subscription(msg.Query, "query", self._take_query, LATCHED)
-        self.create_subscription(msg.Feedback, "feedback", self._take_feedback, DEEP)
+        self.create_subscription(msg.Feedback, "feedback", self._take_feedback, LATCHED_HISTORY)
         if name == "onion":
             self.create_subscription(msg.SorterStatus, "sorter/status", self._take_sorter, 1)
             self.every(1.0, self._report_cell)

@@ -21,8 +21,9 @@ from inquire_ros.refusal import describe
 
 T = TypeVar("T", bool, int, float, str)
 
-# Both are reliable. A late subscriber to a latched topic gets its last message.
+# All are reliable. A late subscriber gets the last message, or the last hundred.
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+LATCHED_HISTORY = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 DEEP = QoSProfile(depth=1000)
 
 OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.ERROR
