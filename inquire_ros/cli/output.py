@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+    from inquire_ros.tasks.task import Task
+
 T = TypeVar("T")
 
 
@@ -44,14 +46,18 @@ def print_json(value: object) -> None:
     print(json.dumps(value), flush=True)
 
 
-def print_rule(summary: Mapping[str, Any]) -> None:
-    """Print what `learning.rule_summary` returns."""
+def print_rule(summary: Mapping[str, Any], task: "Task") -> None:
+    """Print what `learning.rule_summary` returns, and what it means in each known context."""
     width = max(map(len, summary["weights"]))
     for name, weight in summary["weights"].items():
         lower, upper = summary["intervals"][name]
         print(f"  {name:<{width}}  {weight:+.2f}   90% between {lower:+.2f} and {upper:+.2f}")
-    unknown = ", ".join(name for name in summary["unknown"] if name)
     if summary["settled"]:
         print("The rule is settled.")
-    else:
+    elif summary["unknown"]:
+        unknown = ", ".join(name for name in summary["unknown"] if name)
         print("The rule is unsettled." + (f" Still unknown: {unknown}." if unknown else ""))
+    for name, context in task.fixed_contexts().items():
+        if context.labels and name not in summary["unknown"]:
+            best = (context.features @ list(summary["weights"].values())).argmax()
+            print(f"{context.labels[best]}.")

@@ -59,11 +59,7 @@ def run(args: argparse.Namespace) -> None:
     if args.json:
         print_json({**rule, "frames": count})
     else:
-        print_rule(rule)
-        for name, context in task.fixed_contexts().items():
-            if name not in rule["unknown"]:
-                best = (context.features @ list(rule["weights"].values())).argmax()
-                print(f"{context.labels[best]}.")
+        print_rule(rule, task)
 
 
 def _open(args: argparse.Namespace) -> tuple["Model", Iterable["ObservedFrame"]]:

@@ -14,7 +14,7 @@ from inquire_ros.nodes.client import LearnerClient
 from inquire_ros.nodes.runtime import OK, Health, InquireNode, run_node
 from inquire_ros.nodes.simulator_client import SimulatorClient
 from inquire_ros.tasks.catalog import TASK_NAMES, load_task
-from inquire_ros.tasks.onion import destinations, expert_weights
+from inquire_ros.tasks.onion import expert_weights
 from inquire_ros.tasks.task import unit
 from inquire_ros.tasks.teachers import Oracle
 
@@ -76,7 +76,7 @@ class Conductor(InquireNode):
             if self._json:
                 print_json({**rule, **figures})
             else:
-                print_rule(rule)
+                print_rule(rule, self._task)
                 print(sentence, flush=True)
         except Exception as error:
             self.finish(error)
@@ -98,7 +98,7 @@ class Conductor(InquireNode):
                 sentence += " The arm was stopped on request."
         counts = ("onions", "sorted_correctly", "set_aside", "refused_commands", "limits_exceeded")
         figures = {"watched": watched, "answers": answers} | {n: getattr(status, n) for n in counts}
-        return figures, _onion_rule(belief) + sentence
+        return figures, sentence
 
     def _gridworld(self) -> Result:
         from inquire_ros.tasks import gridworld
@@ -121,9 +121,7 @@ class Conductor(InquireNode):
 
     def _replay(self) -> Result:
         frames = self._watch("Replaying", None)
-        return {"frames": frames}, _onion_rule(
-            self._learner.wait_for_belief()
-        ) + f"Frames: {frames}."
+        return {"frames": frames}, f"Frames: {frames}."
 
     def _teach(self) -> Result:
         task, rng = self._task, np.random.default_rng([self._seed, 1])
@@ -208,14 +206,6 @@ class Conductor(InquireNode):
 
     def _named(self, weights: Any) -> dict[str, float]:
         return dict(zip(self._task.feature_names, map(float, weights), strict=True))
-
-
-def _onion_rule(belief: msg.Belief) -> str:
-    places = destinations(np.array(belief.weights))
-    known = [quality for quality in places if quality not in belief.unknown]
-    return "".join(
-        f"{quality.capitalize()} onions go to the {places[quality]}.\n" for quality in known
-    )
 
 
 def main() -> None:
