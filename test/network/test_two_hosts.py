@@ -2,11 +2,13 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -52,7 +54,8 @@ def on_two_hosts(tmp_path):
         for host in hosts:
             pids = subprocess.run(["ip", "netns", "pids", host], capture_output=True, text=True)
             for pid in pids.stdout.split():
-                subprocess.run(["kill", "-9", pid])
+                with suppress(ProcessLookupError):
+                    os.kill(int(pid), signal.SIGKILL)
             subprocess.run(["ip", "netns", "delete", host])
         shared_memory.cleanup()
 
