@@ -50,6 +50,8 @@ class Moves:
         self._waypoints, self._timeouts = waypoints, timeouts
         self._profile = senses.profile
         self._at: str | None = None
+        # Where the arm stood once enabled. It waits there, at no waypoint, for the rule to settle.
+        self._found_at: Pose | None = None
         self._motion: Motion | None = None
         self._gripping = False
 
@@ -117,10 +119,15 @@ class Moves:
     def check(self) -> None:
         """Raise Stop if a goal has failed, or if something else has moved the waiting arm."""
         self._driver.busy()
-        if self._at is not None and self._motion is None:
-            gap = largest_gap(self._arm().positions, self._waypoints[self._at])
+        arm = self._arm()
+        if self._found_at is None and arm.at_rest:
+            self._found_at = arm.positions
+        left_at = self._waypoints[self._at] if self._at else self._found_at
+        if left_at is not None and self._motion is None:
+            gap = largest_gap(arm.positions, left_at)
             if gap > PUSHED * self._profile.tolerance:
-                raise Stop(f"something else moved the arm {gap:.2f} rad from {self._at}")
+                where = self._at or "where it was enabled"
+                raise Stop(f"something else moved the arm {gap:.2f} rad from {where}")
 
     def hold(self) -> None:
         """Stop whatever is moving. Fingers that have finished closing keep their grip."""
@@ -133,7 +140,8 @@ class Moves:
             joints = self._profile.joints
             point = plan_hold(joints, arm.positions, arm.velocities, age, self._motion)
             self._driver.hold(point, fingers.positions[0] if self._gripping and fingers else None)
-        self._at, self._motion, self._gripping = None, None, False
+        self._at = self._found_at = self._motion = None
+        self._gripping = False
 
     def _grip(self, position: float, done: Callable[[], bool], verb: str) -> Waiting:
         self._gripping = True

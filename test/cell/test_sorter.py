@@ -294,6 +294,26 @@ def test_a_waiting_arm_that_is_moved_by_something_else_stops():
     assert "something else moved the arm" in bench.sorter.reason
 
 
+def test_an_arm_that_is_moved_before_the_rule_settles_does_not_start():
+    bench = Bench(["good"], rule=None).enable()
+    bench.run(1)
+    bench.driver.send("arm", [Knot(1.0, bench.cell.waypoints["bin"])])
+    bench.run(2)
+    bench.sorter.senses.rule = STANDARD
+    bench.run(1)
+    assert not bench.driver.motions
+    assert "something else moved the arm" in bench.sorter.reason
+    bench.enable().until(lambda: bench.cell.placed)
+
+
+def test_an_arm_that_is_enabled_while_it_comes_to_rest_has_not_been_pushed():
+    bench = Bench(rule=None)
+    bench.driver.send("arm", [Knot(1.0, bench.cell.waypoints["bin"])])
+    bench.run(0.2)
+    bench.enable().run(2)
+    assert bench.sorter.enabled
+
+
 def test_an_arm_left_in_the_bin_leaves_through_its_approach():
     bench = Bench()
     bench.driver.send("arm", [Knot(0.01, bench.cell.waypoints["bin"])])
