@@ -1,5 +1,6 @@
 """What every node shares: parameters, diagnostics, wall-clock timers and a clean exit."""
 
+import re
 import signal
 import sys
 import threading
@@ -130,9 +131,8 @@ def run_node(make_node: Callable[[], InquireNode]) -> None:
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda caught, _frame: signals.append(caught))
-    # rclpy's own handlers would end the context before `close` could send anything.
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
+        _start_ros()
         node = make_node()
         executor = SingleThreadedExecutor()
         executor.add_node(node)
@@ -149,4 +149,14 @@ def run_node(make_node: Callable[[], InquireNode]) -> None:
         print(f"inquire: {describe(error)}", file=sys.stderr)
         sys.exit(REFUSED)
     finally:
-        rclpy.shutdown()
+        rclpy.try_shutdown()
+
+
+def _start_ros() -> None:
+    try:
+        # rclpy's own handlers would end the context before `close` could send anything.
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:
+        # Such as a parameter file that is YAML, but not in ROS's form. A restart would not help.
+        cause = re.sub(r", at \S+:\d+", "", str(error))
+        raise ValueError(f"ROS cannot start: {cause}") from None

@@ -73,7 +73,7 @@ def _simulated_cell(given: SimpleNamespace) -> Cast:
 
 
 def _real_cell(given: SimpleNamespace) -> Cast:
-    from inquire_ros.cell.profile import load_profile
+    from inquire_ros.cell.profile import check_ros_name, load_profile
     from inquire_ros.cell.waypoints import load_waypoints
     from inquire_ros.vision.calibration import load_calibration, require_regions
 
@@ -86,6 +86,8 @@ def _real_cell(given: SimpleNamespace) -> Cast:
         raise ValueError(f"A real cell cannot start without {' and '.join(missing)}.")
     if given.teacher == "simulated":
         raise ValueError("A real cell needs a person as its teacher.")
+    if given.camera:
+        check_ros_name(given.camera, "camera")
     require_regions(load_calibration(given.calibration))
     load_waypoints(given.waypoints, load_profile(given.arm))
     nodes = {

@@ -10,6 +10,8 @@ import pytest
 
 pytest.importorskip("inquire_ros.msg", reason="the messages are not built")
 
+REAL_CELL = ["--sim", "false", "--arm", "ur5e", "--calibration", "c.yaml", "--waypoints", "w.yaml"]
+
 
 @pytest.fixture
 def command():
@@ -128,6 +130,7 @@ def test_a_signal_leaves_no_process_and_no_traceback(graph, tmp_path, number):
         (["cell", "--params-file", "/no/such.yaml"], "/no/such.yaml: No such file"),
         (["cell", "--sim", "false", "--arm", "ur5e"], "inquire calibrate"),
         (["cell", "--arm", "ur5e"], "real cell"),
+        (["cell", *REAL_CELL, "--camera", "/camera/image-raw"], "camera must be a ROS name"),
         (["cell", "--learn", "false"], "journal"),
         (["replay", "/no/such.mcap"], "/no/such.mcap"),
         (["teach", "--task", "juggling"], "juggling"),
@@ -138,3 +141,11 @@ def test_bad_input_gets_one_line(command, words, cause):
     assert done.returncode != 0 and not done.stdout
     (line,) = done.stderr.splitlines()
     assert cause in line
+
+
+def test_a_parameter_file_that_ros_cannot_read_ends_the_run_without_restarts(command, tmp_path):
+    path = tmp_path / "nodes.yaml"
+    path.write_text("query_generator:\n  ros__parameters:\n  kinds: binary\n")
+    done = subprocess.run(command("teach", "--params-file", path), capture_output=True, text=True)
+    assert done.returncode == 2 and str(path) in done.stderr
+    assert "Traceback" not in done.stderr and "Starting it again" not in done.stderr
