@@ -18,7 +18,9 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from inquire_ros.nodes.start import REFUSED
-from inquire_ros.runs.plan import RESTARTED, Plan, planned
+from inquire_ros.refusal import describe
+from inquire_ros.runs.plan import Plan, planned
+from inquire_ros.runs.restarts import RESTARTED, Restarts
 from inquire_ros.runs.scenarios import SCENARIOS
 
 
@@ -29,9 +31,13 @@ def describe_launch(scenario: str) -> LaunchDescription:
         texts = {setting.name: context.launch_configurations[setting.name] for setting in settings}
         held = ExitStack()
         atexit.register(held.close)
-        plan = held.enter_context(planned(scenario, texts))
+        try:
+            plan = held.enter_context(planned(scenario, texts))
+        except OSError as error:
+            raise ValueError(describe(error)) from None
+        restarts = Restarts()
         remarks = [LogInfo(msg=remark) for remark in plan.remarks]
-        return remarks + [action for name in plan.nodes for action in _node(plan, name)]
+        return remarks + [action for name in plan.nodes for action in _node(plan, name, restarts)]
 
     arguments = [
         DeclareLaunchArgument(s.name, default_value=s.default, description=s.help) for s in settings
@@ -39,7 +45,7 @@ def describe_launch(scenario: str) -> LaunchDescription:
     return LaunchDescription([*arguments, OpaqueFunction(function=start)])
 
 
-def _node(plan: Plan, name: str) -> list[Any]:
+def _node(plan: Plan, name: str, restarts: Restarts) -> list[Any]:
     # Text is marked as text, or launch would read a file named 2024 as a number.
     parameters = {
         key: ParameterValue(TextSubstitution(text=value), value_type=str)
@@ -60,7 +66,7 @@ def _node(plan: Plan, name: str) -> list[Any]:
     )
 
     def on_exit(event: Any, context: Any) -> Any:
-        if context.is_shutdown or (name in RESTARTED and event.returncode != REFUSED):
+        if context.is_shutdown or (event.returncode != REFUSED and restarts.grant(name)):
             return None
         if event.returncode:
             # An exception is what makes `ros2 launch` shut down with a failing exit code.

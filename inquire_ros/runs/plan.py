@@ -19,10 +19,6 @@ from inquire_ros.nodes.start import loopback_only, new_run_id
 from inquire_ros.paths import config_path
 from inquire_ros.runs.scenarios import SCENARIOS, Cast
 
-# These keep nothing that the journal or a latched topic does not give back, so they are restarted.
-# The run ends with any other node.
-RESTARTED = frozenset({"belief_update", "console", "perception", "query_generator", "sorter"})
-
 
 @dataclass(frozen=True)
 class Plan:

@@ -10,10 +10,10 @@ import time
 from collections.abc import Callable
 
 from inquire_ros.nodes.start import REFUSED, node_command
-from inquire_ros.runs.plan import RESTARTED, Plan
+from inquire_ros.runs.plan import Plan
+from inquire_ros.runs.restarts import Restarts
 
 _GRACE_S = 2.5
-_MOST_RESTARTS_A_MINUTE = 5
 _PR_SET_PDEATHSIG = 1
 
 
@@ -23,7 +23,7 @@ def supervise(plan: Plan, json: bool, say: Callable[[str], None]) -> int:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda caught, _frame: signals.append(caught))
     running: dict[str, subprocess.Popen[bytes]] = {}
-    restarts: list[float] = []
+    restarts = Restarts()
     try:
         for name in plan.nodes:
             running[name] = _start(plan, name, json)
@@ -35,9 +35,8 @@ def supervise(plan: Plan, json: bool, say: Callable[[str], None]) -> int:
                     continue
                 if code == REFUSED or (code == 0 and name == "conductor"):
                     return code
-                restarts = [t for t in restarts if t > time.monotonic() - 60] + [time.monotonic()]
                 how = f"was killed by signal {-code}" if code < 0 else f"ended with code {code}"
-                if name not in RESTARTED or len(restarts) > _MOST_RESTARTS_A_MINUTE:
+                if not restarts.grant(name):
                     raise ChildProcessError(f"The node {name} {how}, so the run cannot go on.")
                 say(f"The node {name} {how}. Starting it again.")
                 running[name] = _start(plan, name, json)
