@@ -1,5 +1,6 @@
 """What every node shares: parameters, diagnostics, wall-clock timers and a clean exit."""
 
+import difflib
 import re
 import signal
 import sys
@@ -91,6 +92,13 @@ class InquireNode(Node):
         self.declare_parameter(name, value, descriptor, ignore_override=True)
         return value
 
+    def warn_of_unknown_parameters(self) -> None:
+        """ROS ignores them in silence, so a misspelt speed or timeout would go unnoticed."""
+        for name in sorted(self._parameter_overrides.keys() - self._parameters.keys()):
+            like = difflib.get_close_matches(name, self._parameters, n=1)
+            hint = f" Did you mean {like[0]}?" if like else ""
+            self.get_logger().warning(f"This node has no parameter {name}, and ignores it.{hint}")
+
     def seed_parameter(self) -> int:
         return self.parameter("seed", 0, "Seed of the random numbers.", 0, LARGEST_SEED)
 
@@ -134,6 +142,7 @@ def run_node(make_node: Callable[[], InquireNode]) -> None:
     try:
         _start_ros()
         node = make_node()
+        node.warn_of_unknown_parameters()
         executor = SingleThreadedExecutor()
         executor.add_node(node)
         try:

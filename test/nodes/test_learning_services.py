@@ -137,6 +137,13 @@ def test_a_stored_rule_is_used_and_left_unchanged(graph, journal):
     assert graph.folder.joinpath(journal).read_bytes() == stored
 
 
+def test_a_misspelt_parameter_is_pointed_out(graph):
+    node = graph.start("query_generator", kind="binary", seed=1)
+    graph.until(graph.health("query_generator"))
+    (line,) = node.log.read_text().splitlines()
+    assert "no parameter kind," in line and "Did you mean kinds?" in line
+
+
 @pytest.mark.parametrize(
     ("parameters", "cause"),
     [
