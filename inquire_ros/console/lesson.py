@@ -34,7 +34,12 @@ class Lesson:
     """All methods run on one event loop. With no task, it only shows what other nodes ask."""
 
     def __init__(
-        self, task: Task | None, link: LearnerLink, seed: int, changed: Callable[[], None]
+        self,
+        task: Task | None,
+        link: LearnerLink,
+        seed: int,
+        changed: Callable[[], None],
+        learn: bool = True,
     ) -> None:
         self.task, self.scene = task, scene_for(task)
         self.on_task = TaskThread()
@@ -43,6 +48,7 @@ class Lesson:
         self._recent: deque[Setting] = deque(maxlen=_RECENT_STATES)
         self.guessed_in: Setting | None = None
         self._link, self._seed, self._changed = link, seed, changed
+        self._learn = learn
         self._fixed = task.fixed_contexts() if task else {}
         self._offers: Offers | None = None
         self._answered: deque[_Answered] = deque(maxlen=_REMEMBERED)
@@ -70,9 +76,10 @@ class Lesson:
             "answers": known.answers if known else 0,
             "passes": known.passes if known else 0,
             "told": told,
+            "learn": self._learn,
             "watching": bool(known and known.watching),
             "question": question and question.shown | {"id": question.query.id},
-            "undo": {"query_id": last, "told": told} if told else None,
+            "undo": {"query_id": last, "told": told} if told and self._learn else None,
             "findings": self._findings,
             "problem": self.problem,
         }
@@ -192,7 +199,7 @@ class Lesson:
 
     async def _ask(self) -> None:
         known = self.knowledge
-        if not self.task or not known or not self._may_ask():
+        if not self.task or not self._learn or not known or not self._may_ask():
             return
         if self._offers is None:
             # A resumed lesson goes on with states that the person has not seen.

@@ -47,9 +47,10 @@ class Console:
         token: str = "",
         seed: int = 0,
         calibration: str = "",
+        learn: bool = True,
     ) -> None:
         self.token = token or secrets.token_urlsafe(18)
-        self.lesson = Lesson(task, learner, seed, self._changed)
+        self.lesson = Lesson(task, learner, seed, self._changed, learn)
         self._host = host
         self._panel = CellPanel(cell, calibration)
         self._followers: set[asyncio.Event] = set()

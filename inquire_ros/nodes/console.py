@@ -54,6 +54,7 @@ class ConsoleNode(InquireNode):
             host=host,
             seed=self.seed_parameter(),
             calibration=calibration,
+            learn=self.parameter("learn", True, "False asks nothing: the rule cannot change."),
             **address,
         )
         self._lesson = self._console.lesson

@@ -58,7 +58,7 @@ def planned(scenario: str, texts: Mapping[str, str], json: bool = False) -> Iter
             },
             "query_generator": {"seed": given.seed},
             # A restarted console finds its port and token here, so an open page keeps working.
-            "console": {"address_file": f"{scratch}/console.json"},
+            "console": {"address_file": f"{scratch}/console.json", "learn": given.learn},
             "conductor": {
                 "task": cast.task,
                 "seed": given.seed,

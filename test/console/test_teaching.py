@@ -172,3 +172,18 @@ def test_the_docs_own_node_is_answered_here_or_by_someone_else(teach, graph, ope
         planner.kill()
     assert run.belief(2).passes == 1
     tab.reads("#prompt", "Waiting for a question")
+
+
+def test_with_learning_off_the_page_shows_the_rule_and_asks_nothing(graph, teach, open_tab):
+    teaching = teach("onion")
+    tab = open_tab(teaching.url)
+    tab.question()
+    tab.page.keyboard.press("1")
+    teaching.belief(answers=1)
+    for name in ("console", "belief_update"):
+        teaching.kill(name)
+        teaching.parameters[name]["learn"] = False
+        teaching.start(name)
+    tab.reads("#prompt", "Learning is off")
+    tab.reads("#tally", "1 answer")
+    assert tab.page.is_disabled("#undo") and tab.page.is_disabled("#pass")

@@ -6,7 +6,7 @@ import { byId } from "./dom.js";
 const FRAME_MS = 120;
 let filming = false;
 
-export function showCell({ cell, watching }, report) {
+export function showCell({ cell, learn, watching }, report) {
   byId("cell").hidden = byId("tabs").hidden = !cell;
   byId("stop").hidden = !cell;
   if (!cell) return;
@@ -16,7 +16,7 @@ export function showCell({ cell, watching }, report) {
   byId("watch").onclick = act("watching", { active: !watching }, "Nothing changed.");
   byId("watch").textContent = watching ? "Stop watching" : "Start watching me work";
   byId("watch").className = watching ? "primary" : "";
-  byId("watch").hidden = cell.scripted;
+  byId("watch").hidden = cell.scripted || !learn;
   byId("watch").disabled = Boolean(cell.sorter?.enabled) && !watching;
   byId("teach").classList.toggle("watching", watching);
   byId("sorter").textContent = sorterWords(cell.sorter);

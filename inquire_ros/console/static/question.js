@@ -57,6 +57,7 @@ export function showWaiting(state) {
 
 function waitingWords(state) {
   if (!state.ready) return ["Waiting for the learner to start…", "This page will carry on by itself."];
+  if (!state.learn) return ["Learning is off", "The robot keeps to its stored rule, and asks nothing."];
   if (state.watching) {
     return ["The robot is watching", "It learns from the work that it sees. Questions begin when watching stops."];
   }
