@@ -49,5 +49,7 @@ def decoded(
         raise ValueError(f"{source.name} has no usable frame ({first_fault}).")
     if not sound and not left_out:
         raise ValueError(f"{source.name} has no whole frame.")
+    if not sound:
+        remark(f"{source.name}: watching was off in all {left_out} frames, so none is evidence.")
     if corrupt:
         remark(f"{source.name}: skipped {corrupt} of {corrupt + sound} frames ({first_fault}).")

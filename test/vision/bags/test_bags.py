@@ -162,6 +162,14 @@ def test_our_own_bag_carries_its_calibration_and_windows(tmp_path):
     assert stamps(file, evidence_only=True) == [101, 101.25, 101.5, 101.75, 102, 104.5, 104.75]
 
 
+def test_a_bag_in_which_watching_was_never_on_says_so(tmp_path, caplog):
+    entries = [("/watching", 99, ROS2.types[WATCHING](header(99), False))]
+    entries += [("/eye", t, image(t)) for t in STAMPS]
+    assert stamps(write(tmp_path / "bag", "mcap", entries), evidence_only=True) == []
+    (said,) = caplog.messages
+    assert f"watching was off in all {len(STAMPS)} frames" in said
+
+
 def test_a_window_does_not_reopen_when_time_loops():
     windows = Windows([Change(0, 0, True), Change(9.5, 30, False)])
     held = [windows.holds_next(recorded % 20, recorded) for recorded in range(60)]
