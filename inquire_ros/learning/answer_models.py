@@ -74,6 +74,8 @@ TRAITS = {
 }
 TRAIT_NAMES = ("lapse", *(name for trait in TRAITS.values() for name in trait.names))
 
+# A Boltzmann choice is made among this many tries of the teacher's own.
+BOLTZMANN_DRAWS = 1000
 # How surely a correction is better than what was shown, in each manner.
 IMPROVEMENT_RATIONALITIES = np.array([30, 30, 3], dtype=np.float32)
 # Moving one spread of the features away from what was shown costs this share of the reward gained.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inquire_ros.learning.answer_models import NUDGE_REACH, chance_of_rank
+from inquire_ros.learning.answer_models import BOLTZMANN_DRAWS, NUDGE_REACH, chance_of_rank
 from inquire_ros.learning.boltzmann import logistic
 from inquire_ros.learning.queries import Answered, Array
 from inquire_ros.learning.scaling import standard_scores, standardise
@@ -12,6 +12,7 @@ from inquire_ros.learning.scaling import standard_scores, standardise
 _CLOSE_RIVALS = 80
 _OTHER_RIVALS = 48
 _PROBES = 128  # directions tried in picking them
+_SETS_OF_TRIES = 16
 # A wider step favours directions in which the best candidates stand far apart.
 _WIDTH = 0.03
 
@@ -22,6 +23,8 @@ class Rivals:
 
     leads: Array  # (rivals, d): each one's features less the answer's
     stands_for: Array  # (rivals,): how many candidates each represents
+    tried: Array  # (sets, rivals): how many of those are in each plausible set of tries
+    share_tried: float  # the chance that a set holds any one candidate
     rows: Array  # (rivals,): where each is among all the candidates that differ from the answer
     count: int
     width: float  # of the soft step that counts a rival as better, in spreads of the reward
@@ -109,4 +112,12 @@ def _pick_rivals(own: Array, others: Array, rows: Array, root: Array) -> Rivals:
         bands = np.geomspace(_CLOSE_RIVALS, len(order), _OTHER_RIVALS + 1).round().astype(int)
         edges = np.union1d(edges[:_CLOSE_RIVALS], bands)
     order, stands_for = order[(edges[:-1] + edges[1:]) // 2], np.diff(edges).astype(np.float32)
-    return Rivals(others[order] - own, stands_for, order, len(others), float(width))
+
+    # Every candidate is in the same share of the sets, as nearly as their number allows. The sets
+    # differ between answers, or their small errors would add up.
+    rng = np.random.default_rng(order[0])
+    share = BOLTZMANN_DRAWS / (BOLTZMANN_DRAWS + len(others))
+    turns = rng.permuted(np.indices((_SETS_OF_TRIES, len(order)))[0], axis=0)
+    offsets = (turns + rng.random(len(order))) / _SETS_OF_TRIES
+    tried = np.floor(share * stands_for + offsets).astype(np.float32)
+    return Rivals(others[order] - own, stands_for, tried, share, order, len(others), float(width))

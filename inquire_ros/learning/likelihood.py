@@ -135,11 +135,13 @@ def _own_choice(clue: Clue, levels: Array, columns: Array) -> Array:
     better = np.maximum(rivals.stands_for @ np.tanh(steps, out=steps) + rivals.count, 0) / 2
     likelihoods[searching] = (rivals.count + 1) * chance_of_rank(better, rivals.count, draws)
 
-    # Eq. 44. Each rationality is twice the last, so one exponential serves them all.
+    # Eq. 44 among the teacher's own tries, which may well lack a candidate that outshines the
+    # answer. Each rationality is twice the last, so one exponential serves them all.
     odds = np.exp(np.clip(leads, -8, 8, out=leads), out=leads)
     for level in np.flatnonzero(levels[:, 1]):
         np.square(odds, out=odds)
-        likelihoods[level] = (rivals.count + 1) / (1 + rivals.stands_for @ odds)
+        chance = np.reciprocal(1 + rivals.tried @ odds).mean(axis=0)
+        likelihoods[level] = (rivals.count + 1) * rivals.share_tried * chance
     return likelihoods
 
 
