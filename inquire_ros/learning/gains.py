@@ -28,6 +28,9 @@ from inquire_ros.learning.scaling import (
 )
 
 SAMPLES = 100
+# With the candidates as stand-ins for the teacher's tries, Eq. 29 promises more than a
+# demonstration gives. This share is what it gives, where a preference is a close rival.
+DEMONSTRATION_YIELD = 0.85
 _SCORE_GRID = np.linspace(-4, 4, 4097, dtype=np.float32)
 _NUDGES = 64  # pairs averaged for a nudge's gain
 _FEWEST_DRAWS_RESOLVED = 200  # from a short list, a teacher still picks the very best
@@ -89,7 +92,7 @@ class Gains:
 
     def demonstration(self) -> float:
         """The gain of asking for a demonstration."""
-        return self._choice_gain(*self._levels("demonstration"))
+        return DEMONSTRATION_YIELD * self._choice_gain(*self._levels("demonstration"))
 
     def binary(self) -> Array:
         """The gain of asking whether each candidate is good."""

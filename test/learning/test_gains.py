@@ -7,7 +7,7 @@ import pytest
 
 from inquire_ros.learning import KINDS, Learner
 from inquire_ros.learning.answer_models import chance_of_rank
-from inquire_ros.learning.gains import SAMPLES, Gains
+from inquire_ros.learning.gains import DEMONSTRATION_YIELD, SAMPLES, Gains
 
 TRUTH = np.array([0.1, -0.7, 0.5, 0.5])
 
@@ -55,7 +55,8 @@ def test_the_gain_is_equation_29(belief, kind):
     rows = np.random.default_rng(1).normal(size=(12, 4))
     options, gain = Gains(belief, rows).best(kind)
     table = [plain_chances(belief, kind, options, rows, sample) for sample in range(SAMPLES)]
-    assert gain == pytest.approx(plain_gain(table), rel=2e-3)
+    share = DEMONSTRATION_YIELD if kind == "demonstration" else 1
+    assert gain == pytest.approx(share * plain_gain(table), rel=2e-3)
 
 
 @pytest.mark.parametrize("answers", [0, 4, 15])
