@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -93,7 +94,7 @@ def with_regions(calibration: Calibration, regions: Mapping[str, Box]) -> Calibr
     """Moving a region drops the learned alpha, which would still describe the old places."""
     if regions == calibration.regions:
         return calibration
-    return replace(calibration, regions=regions, alpha=None)
+    return replace(calibration, regions=_distinct(regions), alpha=None)
 
 
 def require_regions(calibration: Calibration | None) -> Mapping[str, Box]:
@@ -169,14 +170,21 @@ def _section(value: Any, where: str, keys: Sequence[str]) -> dict[str, Any]:
     return {_canonical(key): item for key, item in value.items() if item is not None}
 
 
-def _regions(value: Any) -> dict[str, Box]:
+def _regions(value: Any) -> Mapping[str, Box]:
     given = _section(value, "regions", REGION_NAMES)
     if not given:
         return {}
     for name in REGION_NAMES:
         if name not in given:
             raise ValueError(f"regions.{name} is missing")
-    return {name: parse_box(given[name], f"regions.{name}") for name in REGION_NAMES}
+    return _distinct({name: parse_box(given[name], f"regions.{name}") for name in REGION_NAMES})
+
+
+def _distinct(regions: Mapping[str, Box]) -> Mapping[str, Box]:
+    for one, other in combinations(regions, 2):
+        if regions[one] == regions[other]:
+            raise ValueError(f"regions.{other} is the same box as regions.{one}")
+    return regions
 
 
 def _colour(value: Any, key: str) -> Colour:

@@ -60,6 +60,7 @@ def test_alpha_is_learned_from_a_control_run_and_dropped_when_a_region_moves(tmp
         ("", "Give regions"),
         ("--bin .8,.5,1,1", "--conveyor and --inspection too"),
         (f"{REGIONS} --bin 500,240,640,480", "--bin takes numbers from 0 to 1"),
+        (f"{REGIONS} --conveyor .8,.5,1,1 --bin .8,.5,1,1", "same box"),
         ("--control cell.png", "Rough boxes"),
         (f"{REGIONS} --control cell.png", "show no onion being picked"),
         ("--gripper cell.png@0.3,0.9", "is grey"),

@@ -68,6 +68,7 @@ def test_what_is_saved_is_read_back(tmp_path):
         (TEXT.replace("  bin:", "  #"), "regions.bin is missing"),
         (TEXT.replace("0.8, 0.5, 1.0, 1.0", "500, 240, 640, 480"), "regions.bin takes numbers"),
         (TEXT.replace("0.8, 0.5, 1.0", "0.8, 0.5, 0.2"), "regions.bin is empty"),
+        (TEXT.replace("0.8, 0.5, 1.0", "0.0, 0.5, 0.4"), "bin is the same box as regions.conveyor"),
         (TEXT.replace("0.8, 0.5,", "0,8; 0,5;"), "regions.bin takes numbers"),
         (TEXT.replace("0.8, ", ""), "regions.bin must be 4 numbers"),
         (TEXT.replace("0.8", ".nan"), "regions.bin"),
