@@ -14,7 +14,7 @@ _OTHER_RIVALS = 48
 _PROBES = 128  # directions tried in picking them
 _SETS_OF_TRIES = 16
 # A wider step favours directions in which the best candidates stand far apart.
-_WIDTH = 0.03
+_WIDTH = 0.095
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Rivals:
     share_tried: float  # the chance that a set holds any one candidate
     rows: Array  # (rivals,): where each is among all the candidates that differ from the answer
     count: int
-    width: float  # of the soft step that counts a rival as better, in spreads of the reward
+    width: float  # the lead, in spreads of the reward, at which a rival counts fully as better
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def _pick_rivals(own: Array, others: Array, rows: Array, root: Array) -> Rivals:
     # Ranks are counted softly, over a width that suits how thinly the best candidates are spread.
     top = np.sort(scores, axis=1)[:, ::-1]
     tail = top[:, : min(3, len(others))].mean(axis=1) - top[:, min(30, len(others))]
-    width = np.clip(_WIDTH * (plausible @ tail) / plausible.sum(), 0.002, 0.25)
+    width = np.clip(_WIDTH * (plausible @ tail) / plausible.sum(), 0.006, 0.8)
 
     order = np.argsort(-(plausible @ beats), kind="stable")
     edges = np.arange(len(order) + 1)

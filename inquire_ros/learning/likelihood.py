@@ -131,8 +131,8 @@ def _own_choice(clue: Clue, levels: Array, columns: Array) -> Array:
         )
         # The share of candidates that beat what was shown is read off the normal curve.
         draws = draws_among_better(draws, logistic(-1.7 * clue.shown @ columns))
-    steps = leads * (0.5 / rivals.width)
-    better = np.maximum(rivals.stands_for @ np.tanh(steps, out=steps) + rivals.count, 0) / 2
+    ahead = rivals.stands_for @ np.clip(leads, -rivals.width, rivals.width) / rivals.width
+    better = np.maximum(ahead + rivals.count, 0) / 2
     likelihoods[searching] = (rivals.count + 1) * chance_of_rank(better, rivals.count, draws)
 
     # Eq. 44 among the teacher's own tries, which may well lack a candidate that outshines the

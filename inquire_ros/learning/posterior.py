@@ -19,6 +19,7 @@ _IMPOSSIBLE = -1e12
 _UNDO_DEPTH = 8  # posteriors kept, so that undo brings back the very same one
 _STEPS = 7  # Metropolis steps after each of the first answers
 _EARLY = 40
+_EARLY_TRAJECTORIES = 14  # demonstrations and corrections, which cost the most to score
 # A backlog beyond this many answers is taken in larger helpings, or resuming would be quadratic.
 _ONE_BY_ONE = 200
 
@@ -122,12 +123,18 @@ class Inference:
 
         points = start.points
         if any(fresh) or watched is not start.watched:
-            # A step costs more with every answer, so late answers get fewer: the wait stays level.
-            steps = max(2, round(_STEPS * _EARLY / max(len(answers), _EARLY))) if more else _STEPS
+            steps = _steps_after(answers) if more else _STEPS
             rng = np.random.default_rng([self._seed, len(answers), 2])
             points = temper(points, densities, rng, steps)
         self._recent.append(Posterior(answers, start.clues + fresh, watched, scale, points))
         return self._recent[-1]
+
+
+def _steps_after(answers: Sequence[Answered]) -> int:
+    """A step costs more with every answer, so late answers get fewer: the wait stays level."""
+    trajectories = sum(isinstance(answered.answer, np.ndarray) for answered in answers)
+    load = max(1, len(answers) / _EARLY, trajectories / _EARLY_TRAJECTORIES)
+    return max(2, round(_STEPS / load))
 
 
 def _watching_rationality(normal: Array) -> Array:
