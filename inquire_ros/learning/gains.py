@@ -29,7 +29,7 @@ from inquire_ros.learning.scaling import (
 
 SAMPLES = 100
 # With the candidates as stand-ins for the teacher's tries, Eq. 29 promises more than a
-# demonstration gives. This share is what it gives, where a preference is a close rival.
+# demonstration gives, by the time that a preference is a close rival.
 DEMONSTRATION_YIELD = 0.85
 _SCORE_GRID = np.linspace(-4, 4, 4097, dtype=np.float32)
 _NUDGES = 64  # pairs averaged for a nudge's gain
