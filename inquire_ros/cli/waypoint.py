@@ -1,6 +1,7 @@
 """`inquire waypoint`: save the pose that the arm has been jogged to."""
 
 import argparse
+import os
 from pathlib import Path
 
 from inquire_ros.cell.profile import check_ros_name, load_profile
@@ -35,15 +36,21 @@ def run(args: argparse.Namespace) -> None:
         raise ValueError(f"The folder {path.parent} does not exist.")
     replacing = args.name in taught_waypoints(path, profile)
     try:
+        from rclpy.node import Node
+
         from inquire_ros.nodes.arm_joints import read_pose
+        from inquire_ros.nodes.process import ros_process
     except ImportError as error:
         raise ValueError(f"Reading joint states needs ROS 2: {error}.") from None
 
-    pose = read_pose(profile, topic, timeout)
-    missing = save_waypoint(path, profile, args.name, pose)
-    if args.json:
-        joints = dict(zip(profile.joint_names, pose, strict=True))
-        print_json({"name": args.name, "joints": joints, "file": str(path), "missing": missing})
-        return
-    print(f"{'Replaced' if replacing else 'Saved'} {args.name} in {path}.")
-    print(f"Still to teach: {', '.join(missing)}." if missing else "Every waypoint is taught.")
+    with ros_process(refused=1, args=[]) as leaving:
+        node = Node(f"inquire_waypoint_{os.getpid()}")
+        leaving.callback(node.destroy_node)
+        pose = read_pose(node, profile, topic, timeout)
+        missing = save_waypoint(path, profile, args.name, pose)
+        if args.json:
+            joints = dict(zip(profile.joint_names, pose, strict=True))
+            print_json({"name": args.name, "joints": joints, "file": str(path), "missing": missing})
+            return
+        print(f"{'Replaced' if replacing else 'Saved'} {args.name} in {path}.")
+        print(f"Still to teach: {', '.join(missing)}." if missing else "Every waypoint is taught.")

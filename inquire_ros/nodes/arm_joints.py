@@ -1,13 +1,10 @@
 """Reading the arm's pose from its joint states, for `inquire waypoint`."""
 
-import os
 import time
 
-import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
-from rclpy.signals import SignalHandlerOptions
 from sensor_msgs.msg import JointState
 
 from inquire_ros.cell.motion import largest_gap
@@ -20,7 +17,7 @@ NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 _REST_SECONDS = 0.3
 
 
-def read_pose(profile: ArmProfile, topic: str, timeout: float) -> Pose:
+def read_pose(node: Node, profile: ArmProfile, topic: str, timeout: float) -> Pose:
     """The arm's pose, once it has been still for a moment."""
     senses = Senses(profile)
     names: set[str] = set()
@@ -29,25 +26,19 @@ def read_pose(profile: ArmProfile, topic: str, timeout: float) -> Pose:
         names.update(message.name)
         senses.hear_joints(time.monotonic(), message.name, message.position)
 
-    context = rclpy.Context()
-    rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
-    try:
-        node = Node(f"inquire_waypoint_{os.getpid()}", context=context)
-        node.create_subscription(JointState, topic, hear, NEWEST)
-        executor = SingleThreadedExecutor(context=context)
-        executor.add_node(node)
-        first: Reading | None = None
-        deadline = time.monotonic() + timeout
-        while time.monotonic() < deadline:
-            executor.spin_once(timeout_sec=0.1)
-            if (arm := senses.arm) is None:
-                continue
-            if first is None or largest_gap(first.positions, arm.positions) > profile.tolerance / 5:
-                first = arm
-            if arm.time - first.time >= _REST_SECONDS:
-                return arm.positions
-    finally:
-        context.shutdown()
+    node.create_subscription(JointState, topic, hear, NEWEST)
+    executor = SingleThreadedExecutor()
+    executor.add_node(node)
+    first: Reading | None = None
+    deadline = time.monotonic() + timeout
+    while time.monotonic() < deadline:
+        executor.spin_once(timeout_sec=0.1)
+        if (arm := senses.arm) is None:
+            continue
+        if first is None or largest_gap(first.positions, arm.positions) > profile.tolerance / 5:
+            first = arm
+        if arm.time - first.time >= _REST_SECONDS:
+            return arm.positions
     if senses.arm:
         raise ValueError(f"The arm did not stand still within {timeout:g} s, so nothing was saved.")
     if not names:

@@ -1,25 +1,21 @@
 """What every node shares: parameters, diagnostics, wall-clock timers and a clean exit."""
 
 import difflib
-import re
 import signal
-import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-import rclpy
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
-from rclpy.signals import SignalHandlerOptions
 
+from inquire_ros.nodes.process import ros_process
 from inquire_ros.nodes.start import REFUSED
-from inquire_ros.refusal import describe
 
 T = TypeVar("T", bool, int, float, str)
 
@@ -135,13 +131,13 @@ class InquireNode(Node):
 
 
 def run_node(make_node: Callable[[], InquireNode]) -> None:
-    """Spin a node until it finishes, or until Ctrl-C or SIGTERM."""
+    """Spin a node until it finishes, or until Ctrl-C or SIGTERM. Then the process exits."""
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda caught, _frame: signals.append(caught))
-    try:
-        _start_ros()
+    with ros_process(REFUSED) as leaving:
         node = make_node()
+        leaving.callback(node.destroy_node)
         node.warn_of_unknown_parameters()
         executor = SingleThreadedExecutor()
         executor.add_node(node)
@@ -151,21 +147,5 @@ def run_node(make_node: Callable[[], InquireNode]) -> None:
         finally:
             node.finished.set()
             node.close()
-            node.destroy_node()
         if node.failure and not signals:
             raise node.failure
-    except (ValueError, OSError) as error:
-        print(f"inquire: {describe(error)}", file=sys.stderr)
-        sys.exit(REFUSED)
-    finally:
-        rclpy.try_shutdown()
-
-
-def _start_ros() -> None:
-    try:
-        # rclpy's own handlers would end the context before `close` could send anything.
-        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    except RuntimeError as error:
-        # Such as a parameter file that is YAML, but not in ROS's form. A restart would not help.
-        cause = re.sub(r", at \S+:\d+", "", str(error))
-        raise ValueError(f"ROS cannot start: {cause}") from None
