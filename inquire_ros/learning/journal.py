@@ -3,6 +3,7 @@
 import base64
 import logging
 import os
+from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from pathlib import Path
@@ -46,6 +47,7 @@ class JournalContents:
     scale: Array
     seed: int
     n_features: int
+    simulated: bool = False  # begun with a simulated expert or teacher
     events: tuple[Event, ...] = ()
 
 
@@ -64,6 +66,15 @@ def read_journal(path: Path | str) -> JournalContents:
     if contents is None:
         raise ValueError(f"The journal {path} is empty.")
     return contents
+
+
+def copy_for_simulation(path: Path, copy: Path) -> None:
+    """Write a journal that holds all that `path` does, and is marked as simulated."""
+    with path.open("rb") as file, closing(JournalFile(copy)) as target:
+        target.rewrite(
+            {**record, "simulated": True} if record["type"] == "journal" else record
+            for _, record, _ in scan(file, path, VERSION)
+        )
 
 
 class _Reader:
@@ -123,7 +134,8 @@ def _read_header(record: Record) -> JournalContents:
     n_features = int(record["n_features"])
     scale = check_scale(record["scale"], n_features)
     names = tuple(record["feature_names"])
-    return JournalContents(record["task"], names, scale, check_seed(record["seed"]), n_features)
+    seed, simulated = check_seed(record["seed"]), record["simulated"]
+    return JournalContents(record["task"], names, scale, seed, n_features, simulated)
 
 
 class Journal:
@@ -158,6 +170,7 @@ class Journal:
                 "feature_names": header.feature_names,
                 "scale": header.scale.tolist(),
                 "seed": header.seed,
+                "simulated": header.simulated,
             }
             self._file.append(encode(record))
 

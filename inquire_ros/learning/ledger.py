@@ -64,8 +64,10 @@ class Ledger:
         scale: Sequence[float] | np.ndarray | None = None,
         read_evidence: Callable[[dict[str, Any]], Evidence] | None = None,
         read_only: bool = False,
+        simulated: bool = False,
     ) -> None:
-        self.header = _check_header(n_features, seed, task, feature_names, scale)
+        header = _check_header(n_features, seed, task, feature_names, scale)
+        self.header = replace(header, simulated=bool(simulated))
         self.n_features = self.header.n_features
         self._read_evidence = read_evidence
         self._refusal = "Learning is off, so the stored rule cannot change." if read_only else ""
@@ -229,6 +231,8 @@ class Ledger:
 
     def _resume(self, contents: JournalContents, path: Path | str) -> None:
         _check_same_task(self.header, contents, path)
+        if self._journal and self.header.simulated and not contents.simulated:
+            raise ValueError(f"{path} was not begun by a simulation, so none may add to it.")
         self.header = replace(contents, events=())
         for event in contents.events:
             self._apply(event)

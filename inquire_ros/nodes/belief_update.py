@@ -126,12 +126,13 @@ class BeliefUpdate(InquireNode):
     def _open_ledger(self) -> Ledger:
         seed = self.seed_parameter()
         journal = self.parameter("journal", "", "The journal to keep. It is resumed if it exists.")
+        simulated = self.parameter("simulated", False, "The expert or the teacher is simulated.")
         if not journal and not self._learn:
             raise ValueError("With learn false, the parameter journal must name a stored rule.")
         self._journal = Path(journal or default_journal_path(self._task.name, self._run_id))
         if not journal:
             self.get_logger().info(f"Keeping the journal at {self._journal}")
-        return open_ledger(self._task, self._journal, seed, read_only=not self._learn)
+        return open_ledger(self._task, self._journal, seed, not self._learn, simulated)
 
     def _offer(self, service: Any, name: str, handle: Callable[[Any, Any], None]) -> None:
         def serve(request: Any, response: Any) -> Any:

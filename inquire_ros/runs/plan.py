@@ -17,7 +17,8 @@ import yaml
 
 from inquire_ros.nodes.start import loopback_only, new_run_id
 from inquire_ros.paths import config_path
-from inquire_ros.runs.scenarios import SCENARIOS, Cast
+from inquire_ros.runs.journal_choice import lasting_journal
+from inquire_ros.runs.scenarios import SCENARIOS
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def planned(scenario: str, texts: Mapping[str, str], json: bool = False) -> Iter
 
     with _claim(namespace), tempfile.TemporaryDirectory(prefix="inquire_ros-") as scratch:
         run_id = new_run_id()
-        journal = _lasting_journal(given, cast, run_id)
+        journal, remarks = lasting_journal(given, cast, run_id)
         shared: dict[str, dict[str, Any]] = {
             "belief_update": {
                 "task": cast.task,
@@ -55,6 +56,7 @@ def planned(scenario: str, texts: Mapping[str, str], json: bool = False) -> Iter
                 "seed": given.seed,
                 "learn": given.learn,
                 "journal": journal or f"{scratch}/journal.jsonl",
+                "simulated": cast.simulates_evidence,
             },
             "query_generator": {"seed": given.seed},
             # A restarted console finds its port and token here, so an open page keeps working.
@@ -76,22 +78,8 @@ def planned(scenario: str, texts: Mapping[str, str], json: bool = False) -> Iter
             }
             for name, own in everyone.items()
         }
-        remarks = (f"Journal: {journal}",) if journal else ()
         environment = {} if open_network else loopback_only()
-        yield Plan(nodes, namespace, params_files, remappings, environment, remarks)
-
-
-def _lasting_journal(given: SimpleNamespace, cast: Cast, run_id: str) -> str:
-    """The journal that outlives the run. A simulated teacher's answers need none."""
-    if not given.learn and not given.journal:
-        raise ValueError("With learn false, give the journal that holds the rule.")
-    if given.journal:
-        return str(Path(given.journal).expanduser().absolute())
-    if "console" not in cast.nodes:
-        return ""
-    from inquire_ros.learning import default_journal_path
-
-    return str(default_journal_path(Path(cast.task).stem, run_id))
+        yield Plan(nodes, namespace, params_files, remappings, environment, tuple(remarks))
 
 
 def _namespace(text: str) -> str:

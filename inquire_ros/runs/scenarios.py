@@ -20,6 +20,13 @@ class Cast:
     has_clock: bool = False
     remappings: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def simulates_evidence(self) -> bool:
+        """Whether a simulated expert is watched, or a simulated teacher asked."""
+        script = self.nodes.get("conductor", {})
+        asked = script.get("questions") and script.get("teacher") != "person"
+        return bool(script.get("watch") or asked)
+
 
 @dataclass(frozen=True)
 class Scenario:

@@ -9,7 +9,11 @@ from inquire_ros.watching.summary import read_summary
 
 
 def open_ledger(
-    task: Task, journal: Path | str | None = None, seed: int = 0, read_only: bool = False
+    task: Task,
+    journal: Path | str | None = None,
+    seed: int = 0,
+    read_only: bool = False,
+    simulated: bool = False,
 ) -> Ledger:
     """A journal that exists is resumed, with what was watched."""
     return Ledger(
@@ -21,6 +25,7 @@ def open_ledger(
         scale=task.scale,
         read_evidence=read_summary,
         read_only=read_only,
+        simulated=simulated,
     )
 
 

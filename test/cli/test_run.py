@@ -10,6 +10,8 @@ import pytest
 
 pytest.importorskip("inquire_ros.msg", reason="the messages are not built")
 
+from inquire_ros.learning import Learner
+
 REAL_CELL = ["--sim", "false", "--arm", "ur5e", "--calibration", "c.yaml", "--waypoints", "w.yaml"]
 
 
@@ -67,6 +69,22 @@ def test_answers_alone_teach_the_rule_and_it_is_used_the_next_day(result, tmp_pa
         0,
     )
     assert journal.read_bytes() == stored
+
+
+def test_a_simulation_resumes_a_real_journal_in_a_copy_and_its_own_in_place(result, tmp_path):
+    real = tmp_path / "real.jsonl"
+    with Learner(4, journal=real, kinds=["preference"]) as learner:
+        learner.tell(learner.ask([[1, 0, 0, 0], [0, 1, 0, 0]]), 0)
+    stored = real.read_bytes()
+    once = ["teach", "--teacher", "simulated", "--questions", 1, "--journal"]
+    assert result(*once, real)["answers"] == 1
+    [copy] = (tmp_path / "state").rglob("*.jsonl")
+    assert real.read_bytes() == stored
+    assert len(Learner(4, journal=copy, read_only=True).answers) == 2
+
+    own = tmp_path / "own.jsonl"
+    given = [result(*once, own)["answers"] for _ in range(2)]
+    assert len(Learner(4, journal=own, read_only=True).answers) == sum(given) == 2
 
 
 def test_nothing_is_sorted_on_an_unsettled_rule(command):
