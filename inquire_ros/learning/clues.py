@@ -113,11 +113,14 @@ def _pick_rivals(own: Array, others: Array, rows: Array, root: Array) -> Rivals:
         edges = np.union1d(edges[:_CLOSE_RIVALS], bands)
     order, stands_for = order[(edges[:-1] + edges[1:]) // 2], np.diff(edges).astype(np.float32)
 
-    # Every candidate is in the same share of the sets, as nearly as their number allows. The sets
-    # differ between answers, or their small errors would add up.
-    rng = np.random.default_rng(order[0])
     share = BOLTZMANN_DRAWS / (BOLTZMANN_DRAWS + len(others))
-    turns = rng.permuted(np.indices((_SETS_OF_TRIES, len(order)))[0], axis=0)
-    offsets = (turns + rng.random(len(order))) / _SETS_OF_TRIES
-    tried = np.floor(share * stands_for + offsets).astype(np.float32)
+    # The sets differ between answers, or their small errors would add up.
+    tried = _sets_of_tries(share * stands_for, np.random.default_rng(order[0]))
     return Rivals(others[order] - own, stands_for, tried, share, order, len(others), float(width))
+
+
+def _sets_of_tries(expected: Array, rng: np.random.Generator) -> Array:
+    """(sets, rivals) counts, whose mean for each rival is as near `expected` as the sets allow."""
+    turns = rng.permuted(np.indices((_SETS_OF_TRIES, len(expected)))[0], axis=0)
+    offsets = (turns + rng.random(len(expected))) / _SETS_OF_TRIES
+    return np.floor(expected + offsets).astype(np.float32)
