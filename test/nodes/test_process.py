@@ -9,7 +9,7 @@ pytest.importorskip("rclpy")
 
 from inquire_ros.nodes.start import REFUSED, python_command
 
-# Fast DDS sticks in about one exit of a thousand. This sticks in each, and likewise holds the GIL.
+# Fast DDS sticks only in a rare race. This sticks every time, and likewise holds the GIL.
 STUCK = """
 import ctypes, os, signal
 from rclpy.node import Node
