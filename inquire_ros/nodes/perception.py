@@ -1,7 +1,5 @@
 """The `perception` node: one Observations message for every sound camera frame."""
 
-import ctypes
-import platform
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -102,18 +100,8 @@ class Perception(InquireNode):
             self._annotated.publish(annotated)
 
 
-def _keep_freed_memory() -> None:
-    """glibc returns each large frame's buffers to the system, and faulting them in again for the
-    next one costs as much as all the rest of the node's work."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3
-        ctypes.CDLL(None).mallopt(trim_threshold, 2**27)
-        ctypes.CDLL(None).mallopt(mmap_threshold, 2**25)
-
-
 def main() -> None:
     # The pictures are so small that OpenCV's threads would spend more on waking than they save.
     cv2.setNumThreads(1)
     silence_codecs()
-    _keep_freed_memory()
     run_node(Perception)

@@ -1,5 +1,6 @@
 """Starts a node in a process of its own."""
 
+import ctypes
 import importlib
 import json
 import os
@@ -18,7 +19,16 @@ def start(executable: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # The nodes share a few cores, where the busy waiting of BLAS threads costs more than it gains.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _keep_freed_memory()
     importlib.import_module(f"inquire_ros.nodes.{executable}").main()
+
+
+def _keep_freed_memory() -> None:
+    """glibc returns large arrays to the system, and faulting them in again doubles the cost of a
+    camera frame and adds a quarter to that of a question."""
+    trim_threshold, mmap_threshold = -1, -3
+    ctypes.CDLL(None).mallopt(trim_threshold, 2**27)
+    ctypes.CDLL(None).mallopt(mmap_threshold, 2**25)
 
 
 def loopback_only() -> dict[str, str]:
