@@ -39,13 +39,13 @@ def run(args: argparse.Namespace) -> None:
         from rclpy.node import Node
 
         from inquire_ros.nodes.arm_joints import read_pose
-        from inquire_ros.nodes.process import ros_process
+        from inquire_ros.nodes.process import adopt, ros_process
     except ImportError as error:
         raise ValueError(f"Reading joint states needs ROS 2: {error}.") from None
 
     with ros_process(refused=1, args=[]) as leaving:
         node = Node(f"inquire_waypoint_{os.getpid()}")
-        leaving.callback(node.destroy_node)
+        adopt(node, leaving)
         pose = read_pose(node, profile, topic, timeout)
         missing = save_waypoint(path, profile, args.name, pose)
         if args.json:

@@ -2,7 +2,6 @@
 
 import time
 
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import JointState
@@ -18,7 +17,7 @@ _REST_SECONDS = 0.3
 
 
 def read_pose(node: Node, profile: ArmProfile, topic: str, timeout: float) -> Pose:
-    """The arm's pose, once it has been still for a moment."""
+    """The arm's pose, once it has been still for a moment. It spins the node's executor."""
     senses = Senses(profile)
     names: set[str] = set()
 
@@ -27,12 +26,10 @@ def read_pose(node: Node, profile: ArmProfile, topic: str, timeout: float) -> Po
         senses.hear_joints(time.monotonic(), message.name, message.position)
 
     node.create_subscription(JointState, topic, hear, NEWEST)
-    executor = SingleThreadedExecutor()
-    executor.add_node(node)
     first: Reading | None = None
     deadline = time.monotonic() + timeout
     while time.monotonic() < deadline:
-        executor.spin_once(timeout_sec=0.1)
+        node.executor.spin_once(timeout_sec=0.1)
         if (arm := senses.arm) is None:
             continue
         if first is None or largest_gap(first.positions, arm.positions) > profile.tolerance / 5:

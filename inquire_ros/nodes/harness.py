@@ -7,15 +7,15 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
+from inquire_ros.nodes.process import adopt
 from inquire_ros.nodes.runtime import InquireNode
 from inquire_ros.nodes.start import loopback_only, node_command
 
@@ -45,8 +45,8 @@ class Graph:
             args=["--ros-args", *self.arguments], signal_handler_options=SignalHandlerOptions.NO
         )
         self.node = InquireNode("probe")
-        self.executor = SingleThreadedExecutor()
-        self.executor.add_node(self.node)
+        self._leaving = ExitStack()
+        self.executor = adopt(self.node, self._leaving)
         self.thread = threading.Thread(target=self._spin, daemon=True)
         self.thread.start()
 
@@ -96,7 +96,7 @@ class Graph:
                 process.kill()
             self.node.finish()
             self.thread.join()
-            self.node.destroy_node()
+            self._leaving.close()
             rclpy.shutdown()
 
 

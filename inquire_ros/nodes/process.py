@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from inquire_ros.refusal import describe
@@ -22,7 +24,7 @@ _SIGEV_THREAD = 2
 def ros_process(refused: int, args: list[str] | None = None) -> Iterator[ExitStack]:
     """Run the block in ROS, and then exit: with the code `refused` after a ValueError or OSError.
 
-    Destroy nodes through the stack that this gives, never in the block: that step may not return.
+    Hand nodes to `adopt` with the stack that this gives. Destroying one in the block may hang.
     """
     with ExitStack() as leaving:
         try:
@@ -43,6 +45,16 @@ def ros_process(refused: int, args: list[str] | None = None) -> Iterator[ExitSta
             code = 1
         _exit_after(_LEAVING_S, code)
     sys.exit(code)
+
+
+def adopt(node: Node, leaving: ExitStack) -> SingleThreadedExecutor:
+    """An executor for the node. Both are destroyed when `leaving` closes."""
+    leaving.callback(node.destroy_node)
+    executor = SingleThreadedExecutor()
+    # Left to the garbage collector, it prints a traceback if its guard condition is taken first.
+    leaving.callback(executor.shutdown, timeout_sec=0)
+    executor.add_node(node)
+    return executor
 
 
 def _start_ros(args: list[str] | None) -> None:

@@ -10,11 +10,10 @@ from typing import Any, TypeVar
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.clock import Clock, ClockType
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
-from inquire_ros.nodes.process import ros_process
+from inquire_ros.nodes.process import adopt, ros_process
 from inquire_ros.nodes.start import REFUSED
 
 T = TypeVar("T", bool, int, float, str)
@@ -137,10 +136,8 @@ def run_node(make_node: Callable[[], InquireNode]) -> None:
         signal.signal(number, lambda caught, _frame: signals.append(caught))
     with ros_process(REFUSED) as leaving:
         node = make_node()
-        leaving.callback(node.destroy_node)
+        executor = adopt(node, leaving)
         node.warn_of_unknown_parameters()
-        executor = SingleThreadedExecutor()
-        executor.add_node(node)
         try:
             while not signals and not node.finished.is_set():
                 executor.spin_once(timeout_sec=_SIGNAL_CHECK_S)
