@@ -1,5 +1,7 @@
 """Every kind of answer on every task, in Chromium, checked against what reached the ledger."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -179,6 +181,17 @@ def test_labels_stay_text_and_pictures_show(classroom, open_tab, tmp_path):
     tab.reads(".guess", MARKUP)
     assert tab.page.locator("b, i, u, img[src=x]").count() == 0
     assert tab.page.title() == "Teach the robot"
+
+
+def test_news_that_comes_while_the_last_question_lingers_is_not_lost(classroom, open_tab):
+    room = classroom("onion")
+    tab, lesson = open_tab(room.url), room.console.lesson
+    asked, known = tab.question(), lesson.knowledge
+    # Someone else answers, and watching starts before the belief that follows from it arrives.
+    room.console.post(lesson.heard_feedback, asked)
+    tab.page.wait_for_selector('#question[data-id=""]')
+    room.console.post(lesson.heard_belief, replace(known, watching=True))
+    tab.reads("#prompt", "The robot is watching")
 
 
 def test_the_bare_page_says_that_it_needs_the_token(classroom, open_tab):

@@ -9,6 +9,7 @@ const HINTS = {
   binary: "Good means better than most other ways of doing it.",
 };
 let clearing = null;
+let waiting = null;
 
 export function showQuestion(question, features, send) {
   clearTimeout(clearing);
@@ -38,12 +39,13 @@ export function showQuestion(question, features, send) {
 }
 
 export function showWaiting(state) {
+  waiting = state;
   const between = byId("question").dataset.id && !state.watching;
   Object.assign(byId("question").dataset, { id: "", kind: "" });
   byId("pass").disabled = true;
   const clear = () => {
     clearing = null;
-    const [prompt, hint] = waitingWords(state);
+    const [prompt, hint] = waitingWords(waiting);
     byId("prompt").textContent = prompt;
     byId("hint").textContent = hint;
     byId("pass").firstChild.textContent = "Pass";
