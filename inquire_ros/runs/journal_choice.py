@@ -7,14 +7,16 @@ from inquire_ros.runs.scenarios import Cast
 
 
 def lasting_journal(given: SimpleNamespace, cast: Cast, run_id: str) -> tuple[str, list[str]]:
-    """The journal that outlives the run, with remarks. A simulated teacher's answers need none."""
+    """The journal that outlives the run, and a remark if it is not the one that was named.
+
+    A simulated teacher's answers need none.
+    """
     if not given.journal:
         if not given.learn:
             raise ValueError("With learn false, give the journal that holds the rule.")
         if "console" not in cast.nodes:
             return "", []
-        path = _default_path(cast, run_id)
-        return str(path), [f"Journal: {path}"]
+        return str(_default_path(cast, run_id)), []
 
     path = Path(given.journal).expanduser().absolute()
     if cast.simulates_evidence and _holds_real_teaching(path, cast):
@@ -23,8 +25,8 @@ def lasting_journal(given: SimpleNamespace, cast: Cast, run_id: str) -> tuple[st
         copy = _default_path(cast, run_id)
         copy_for_simulation(path, copy)
         why = f"{path} was not begun by a simulation, so this one adds its evidence to a copy."
-        return str(copy), [why, f"Journal: {copy}"]
-    return str(path), [f"Journal: {path}"]
+        return str(copy), [why]
+    return str(path), []
 
 
 def _default_path(cast: Cast, run_id: str) -> Path:

@@ -78,6 +78,8 @@ def planned(scenario: str, texts: Mapping[str, str], json: bool = False) -> Iter
             }
             for name, own in everyone.items()
         }
+        if journal:
+            remarks.append(f"Journal: {journal}")
         environment = {} if open_network else loopback_only()
         yield Plan(nodes, namespace, params_files, remappings, environment, tuple(remarks))
 
