@@ -1,7 +1,6 @@
 """`inquire waypoint`: save the pose that the arm has been jogged to."""
 
 import argparse
-import os
 from pathlib import Path
 
 from inquire_ros.cell.profile import check_ros_name, load_profile
@@ -36,17 +35,11 @@ def run(args: argparse.Namespace) -> None:
         raise ValueError(f"The folder {path.parent} does not exist.")
     replacing = args.name in taught_waypoints(path, profile)
     try:
-        from rclpy.node import Node
-
-        from inquire_ros.nodes.arm_joints import read_pose
-        from inquire_ros.nodes.process import adopt, ros_process
+        from inquire_ros.nodes.arm_joints import measured_pose
     except ImportError as error:
         raise ValueError(f"Reading joint states needs ROS 2: {error}.") from None
 
-    with ros_process(refused=1, args=[]) as leaving:
-        node = Node(f"inquire_waypoint_{os.getpid()}")
-        adopt(node, leaving)
-        pose = read_pose(node, profile, topic, timeout)
+    with measured_pose(profile, topic, timeout) as pose:
         missing = save_waypoint(path, profile, args.name, pose)
         if args.json:
             joints = dict(zip(profile.joint_names, pose, strict=True))

@@ -1,6 +1,9 @@
 """Reading the arm's pose from its joint states, for `inquire waypoint`."""
 
+import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
@@ -10,10 +13,20 @@ from inquire_ros.cell.motion import largest_gap
 from inquire_ros.cell.profile import ArmProfile
 from inquire_ros.cell.senses import Reading, Senses
 from inquire_ros.cell.waypoints import Pose
+from inquire_ros.nodes.process import adopt, ros_process
 
 # Best effort hears either kind of publisher, and only the newest state matters.
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 _REST_SECONDS = 0.3
+
+
+@contextmanager
+def measured_pose(profile: ArmProfile, topic: str, timeout: float) -> Iterator[Pose]:
+    """Join ROS and give the arm's pose. Save it in the block: the process exits when that ends."""
+    with ros_process(refused=1, args=[]) as leaving:
+        node = Node(f"inquire_waypoint_{os.getpid()}")
+        adopt(node, leaving)
+        yield read_pose(node, profile, topic, timeout)
 
 
 def read_pose(node: Node, profile: ArmProfile, topic: str, timeout: float) -> Pose:

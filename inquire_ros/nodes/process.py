@@ -15,7 +15,8 @@ from rclpy.signals import SignalHandlerOptions
 
 from inquire_ros.refusal import describe
 
-# Leaving takes a tenth of this. Cutting it short only delays the others' news of it.
+# Leaving usually takes a fraction of this. Cutting it short delays the others' news of it, and
+# leaves the process's files in /dev/shm.
 _LEAVING_S = 2
 _SIGEV_THREAD = 2
 
